@@ -1,0 +1,48 @@
+"""Exact shortest knight routes on a chess board, one at a time or millions at once."""
+
+from knightfast._facade import __version__ as __version__
+from knightfast._facade import (
+    all_paths,
+    attacks,
+    count_paths,
+    distance,
+    distance_map,
+    get_include,
+    next_squares,
+    path,
+    reachable,
+)
+from knightfast._squares import (
+    MaskLike,
+    SquareLike,
+    colour,
+    is_light,
+    mask,
+    square,
+    square_name,
+    squares,
+)
+from knightfast._squares import colour as color
+from knightfast._visit import visit
+
+__all__ = [
+    "MaskLike",
+    "SquareLike",
+    "all_paths",
+    "attacks",
+    "color",
+    "colour",
+    "count_paths",
+    "distance",
+    "distance_map",
+    "get_include",
+    "is_light",
+    "mask",
+    "next_squares",
+    "path",
+    "reachable",
+    "square",
+    "square_name",
+    "squares",
+    "visit",
+]

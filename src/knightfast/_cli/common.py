@@ -1,0 +1,116 @@
+"""What the subcommands share: exit statuses, flags and ways of printing."""
+
+import argparse
+import json
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from knightfast._squares import parse_mask
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction[Any]
+else:
+    Commands = argparse.Action
+
+ANSWERED, UNREACHABLE, BAD_INPUT = 0, 1, 2
+INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
+
+_RULE_FLAGS = ("avoid", "side", "moves", "plies", "no_capture", "unsafe_end", "ignore_pins")
+
+
+def add_blocked(parser: argparse.ArgumentParser, *, open_end: bool = True) -> None:
+    """Declare --blocked and, where it makes sense, --open-end."""
+    parser.add_argument(
+        "--blocked",
+        action="append",
+        metavar="SQUARES",
+        help='squares in the way: names such as "d4 e5", or a mask in 0x hex or decimal',
+    )
+    if open_end:
+        parser.add_argument(
+            "--open-end", action="store_true", help="let the last move land on a blocked square"
+        )
+
+
+def blocked_mask(args: argparse.Namespace) -> int:
+    """Return the squares of every --blocked."""
+    mask = 0
+    for text in args.blocked or ():
+        mask |= parse_mask(text, "--blocked")
+    return mask
+
+
+def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Declare the flags for the rules of a position, and return their group."""
+    group = parser.add_argument_group("positions")
+    group.add_argument(
+        "--avoid",
+        type=str.lower,
+        choices=("occupied", "pawns", "attacked"),
+        help="keep off occupied squares (the default), also those that enemy pawns attack, "
+        "or also those that any enemy piece attacks",
+    )
+    group.add_argument(
+        "--side",
+        type=str.lower,
+        choices=("white", "black"),
+        help="whose knights to try (default: the side to move)",
+    )
+    group.add_argument("--plies", type=int, metavar="N", help="play at most N of the moves")
+    group.add_argument("--no-capture", action="store_true", help="end on an empty square only")
+    group.add_argument("--unsafe-end", action="store_true", help="may end on an attacked square")
+    group.add_argument("--ignore-pins", action="store_true", help="ignore pins and checks")
+    return group
+
+
+def rules(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the rule flags as the keyword arguments of Position's and batch's functions."""
+    return {
+        "side": args.side,
+        "avoid": args.avoid or "occupied",
+        "capture": not args.no_capture,
+        "safe_end": not args.unsafe_end,
+        "legal": not args.ignore_pins,
+    }
+
+
+def rule_flags_given(args: argparse.Namespace) -> list[str]:
+    """Return the flags on the command line that make sense only for a position."""
+    values = {name: getattr(args, name, None) for name in _RULE_FLAGS}
+    return [
+        "--" + name.replace("_", "-")
+        for name, value in values.items()
+        if value is not None and value is not False
+    ]
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    """Declare --json."""
+    parser.add_argument("--json", action="store_true", help="answer as one line of JSON")
+
+
+def print_json(answer: object) -> None:
+    """Print an answer as one line of JSON."""
+    print(json.dumps(answer))
+
+
+def note(message: str) -> None:
+    """Print a line that is not an answer."""
+    print(f"knightfast: {message}", file=sys.stderr)
+
+
+def describe_walk(walk: list[str] | None) -> str:
+    """Return a walk as `2 (a1 → b3 → c1)`, with ASCII arrows if the terminal needs them."""
+    if walk is None:
+        return "unreachable"
+    arrow = " → " if can_print("→") else " -> "
+    return f"{len(walk) - 1} ({arrow.join(walk)})"
+
+
+def can_print(text: str) -> bool:
+    """Return whether standard output can encode a text."""
+    try:
+        text.encode(sys.stdout.encoding or "utf-8")
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -1,0 +1,85 @@
+"""The entry point: picks the subcommand, and turns every user's mistake into one line."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from knightfast._cli import batch, facts, route, serve, visit
+from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
+from knightfast._errors import MissingExtraError
+from knightfast._facade import __version__
+
+_EXAMPLES = """\
+examples:
+  knightfast g2 a8
+  knightfast a1 h8 --blocked "b3 e5" --board
+  knightfast --fen "4k3/8/8/8/8/8/8/1N2K3 w" check --avoid attacked
+  knightfast batch questions.csv -o answers.csv --path
+
+exit status: 0 answered, 1 unreachable (batch: some rows invalid), 2 bad input
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="knightfast",
+        usage="%(prog)s START END [options]\n       %(prog)s COMMAND ...",
+        description="Shortest knight routes on a chess board.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog=parser.prog)
+    for module in (route, facts, visit, batch, serve):
+        module.register(commands)
+
+    if not words:
+        parser.error("give a start and an end, as in: knightfast g2 a8")
+    if words[0] in ("-h", "--help", "--version"):
+        return parser.parse_args(words[:1])
+    name = words.pop(0) if words[0] in commands.choices else "route"
+    command = commands.choices[name]
+    command.allow_abbrev = False  # or each new flag could break a script's abbreviation
+    return command.parse_intermixed_args(words)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status."""
+    try:
+        args = _parse(list(sys.argv[1:] if argv is None else argv))
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _abandon_output()
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        note("interrupted")
+        return INTERRUPTED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _report(f"{place}{error.strerror or error}")
+        _abandon_output()
+        return BAD_INPUT
+    except (ValueError, MissingExtraError) as error:
+        _report(str(error))
+        return BAD_INPUT
+    return status
+
+
+def _report(message: str) -> None:
+    note("error: " + " ".join(message.splitlines()))
+
+
+def _abandon_output() -> None:
+    """Keep Python from failing again, with a traceback, when it flushes on its way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

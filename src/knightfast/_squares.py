@@ -1,0 +1,243 @@
+"""Squares and masks: what is accepted for each, their names and their colours."""
+
+import re
+from collections.abc import Iterable, Iterator, Set
+from itertools import islice
+from typing import Any, Literal, SupportsIndex, TypeAlias, overload
+
+from knightfast._errors import as_integer, is_bool, refusal
+
+SquareLike: TypeAlias = str | SupportsIndex
+"""One square: a name such as "g2", or a number from 0 (a1) to 63 (h8)."""
+
+MaskLike: TypeAlias = str | SupportsIndex | Iterable[Any]
+"""Any number of squares: an integer mask, text, a collection of squares or a bitboard object."""
+
+FULL_BOARD = (1 << 64) - 1
+LIGHT_SQUARES = 0x55AA55AA55AA55AA
+NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+NUMBERS = {name: number for number, name in enumerate(NAMES)}
+
+MAX_LISTED = 4096
+"""The most characters, or items, in one list of squares."""
+
+_SQUARE_RULE = "a square ('a1' to 'h8', or 0 to 63)"
+_MASK_RULE = "a mask (an integer, text such as 'd4 e5' or '0x1f', or a collection of squares)"
+_MASK_RANGE = "a mask from -2**64 to 2**64 - 1"
+_PAIR_ADVICE = "for a file and a rank use square(file=..., rank=...), for several squares a set"
+_HEX = re.compile(r"0[xX][0-9a-fA-F]+")
+_DECIMAL = re.compile(r"[+-]?[0-9]+")
+_MASK_DIGITS = len(str(FULL_BOARD))
+
+
+def is_bitboard(value: object) -> bool:
+    """Tell a chess library's bitboard, which is read with int(): iterating can empty it."""
+    kind = type(value)
+    return hasattr(kind, "__int__") and hasattr(kind, "__iter__") and not _is_text_or_array(value)
+
+
+def _is_text_or_array(value: object) -> bool:
+    return isinstance(value, str) or hasattr(value, "__array__")
+
+
+def members(mask: int) -> Iterator[int]:
+    """Yield the numbers of a mask's squares, lowest first."""
+    while mask:
+        yield lowest(mask)
+        mask &= mask - 1
+
+
+def lowest(mask: int) -> int:
+    """Return the lowest-numbered square of a mask that is not empty."""
+    return (mask & -mask).bit_length() - 1
+
+
+def names_of(mask: int) -> list[str]:
+    """Return the names of a mask's squares, lowest first."""
+    return [NAMES[number] for number in members(mask)]
+
+
+def square_integer(value: object, argument: str, rule: str = "a square from 0 to 63") -> int:
+    """Return a square that is given as a number."""
+    number = None if is_bitboard(value) else as_integer(value)
+    if number is None:
+        raise TypeError(refusal(argument, rule, value))
+    if not 0 <= number < 64:
+        raise ValueError(refusal(argument, rule, number))
+    return number
+
+
+def mask_integer(value: object, argument: str) -> int:
+    """Return a mask that is given as a number; a negative one is two's complement."""
+    number = as_integer(value)
+    if number is None:
+        raise TypeError(refusal(argument, "an integer mask", value, _float_advice(value)))
+    if not ~FULL_BOARD <= number <= FULL_BOARD:
+        raise ValueError(refusal(argument, _MASK_RANGE, number))
+    return number & FULL_BOARD
+
+
+def _float_advice(value: object) -> str:
+    is_float = type(value).__name__.startswith("float")
+    return "a float keeps only 53 of a mask's 64 bits" if is_float else ""
+
+
+def parse_square(value: object, argument: str) -> int:
+    """Return the number of one square."""
+    if not isinstance(value, str):
+        return square_integer(value, argument, _SQUARE_RULE)
+    number = NUMBERS.get(value.strip().lower())
+    if number is None:
+        raise ValueError(refusal(argument, _SQUARE_RULE, value))
+    return number
+
+
+def parse_mask(value: Any, argument: str) -> int:
+    """Return a mask from an integer, text, a collection of squares or a bitboard object."""
+    if type(value) is int and 0 <= value <= FULL_BOARD:
+        return value
+    if isinstance(value, str):
+        number = _number_in(value, argument)
+        return _union(parse_sequence(value, argument)) if number is None else number
+    if is_bitboard(value):
+        return mask_integer(int(value), argument)
+    if as_integer(value) is not None:
+        return mask_integer(value, argument)
+    if not _is_collection(value):
+        raise TypeError(refusal(argument, _MASK_RULE, value, _float_advice(value)))
+    return _union(parse_sequence(value, argument))
+
+
+def parse_ends(value: Any, argument: str) -> int:
+    """Return the mask of a route's starts or ends; here a bare integer is a square."""
+    if isinstance(value, str):
+        if value in NUMBERS:
+            return 1 << NUMBERS[value]
+        if len(_words(value, argument)) < 2:
+            return 1 << parse_square(value, argument)
+    elif is_bitboard(value):
+        return mask_integer(int(value), argument)
+    elif not _is_collection(value):
+        return 1 << parse_square(value, argument)
+    elif not isinstance(value, Set):
+        items = _items(value, argument)
+        if any(as_integer(item) is not None for item in items):
+            rule = "a square, a set of squares or a sequence of names"
+            raise TypeError(refusal(argument, rule, value, _PAIR_ADVICE))
+        value = items
+    return _union(parse_sequence(value, argument))
+
+
+def parse_sequence(value: Any, argument: str) -> list[int]:
+    """Return the squares of a text or a collection, in the order given."""
+    if isinstance(value, str):
+        items: list[Any] = _words(value, argument)
+    elif is_bitboard(value):
+        return list(members(mask_integer(int(value), argument)))
+    elif _is_collection(value):
+        items = _items(value, argument)
+        _refuse_look_alikes(value, items, argument)
+    else:
+        raise TypeError(refusal(argument, "text or a collection of squares", value))
+    return [parse_square(item, f"each item of {argument}") for item in items]
+
+
+def _refuse_look_alikes(value: object, items: list[Any], argument: str) -> None:
+    """Refuse the collections of valid square numbers by which people mean something else."""
+    if isinstance(value, tuple) and len(items) == 2 and None not in map(as_integer, items):
+        raise TypeError(refusal(argument, "squares, not a pair of integers", value, _PAIR_ADVICE))
+    if len(items) == 64 and all(is_bool(item) or as_integer(item) in (0, 1) for item in items):
+        advice = "list the squares that are set, as numpy.flatnonzero does"
+        raise ValueError(refusal(argument, "squares, not 64 zeros and ones", value, advice))
+
+
+def _is_collection(value: object) -> bool:
+    if isinstance(value, bytes | bytearray | memoryview):
+        return False  # b"g2" would be the squares 103 and 50
+    return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
+
+
+def _items(collection: Iterable[Any], argument: str) -> list[Any]:
+    items = list(islice(collection, MAX_LISTED + 1))
+    if len(items) > MAX_LISTED:
+        raise ValueError(refusal(argument, f"at most {MAX_LISTED} items long", collection))
+    return items
+
+
+def _words(text: str, argument: str) -> list[str]:
+    if len(text) > MAX_LISTED:
+        raise ValueError(refusal(argument, f"at most {MAX_LISTED} characters long", text))
+    return text.replace(",", " ").split()
+
+
+def _number_in(text: str, argument: str) -> int | None:
+    """Return the mask that a text spells in hex or decimal, or None if it is no number."""
+    if len(text) > MAX_LISTED:
+        return None
+    text = text.strip()
+    if _HEX.fullmatch(text):
+        return mask_integer(int(text, 16), argument)
+    if not _DECIMAL.fullmatch(text):
+        return None
+    if len(text.lstrip("+-")) > _MASK_DIGITS:
+        advice = f"decimal text has at most {_MASK_DIGITS} digits, and zeros and ones are not read"
+        raise ValueError(refusal(argument, _MASK_RANGE, text, advice))
+    return mask_integer(int(text), argument)
+
+
+def _union(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in set(numbers))
+
+
+@overload
+def square(name: SquareLike) -> int: ...
+@overload
+def square(*, file: SupportsIndex, rank: SupportsIndex) -> int: ...
+def square(
+    name: SquareLike | None = None,
+    *,
+    file: SupportsIndex | None = None,
+    rank: SupportsIndex | None = None,
+) -> int:
+    """Return the number of a square, from its name or from its file and rank (both from 0)."""
+    if file is None and rank is None:
+        return parse_square(name, "name")
+    if name is not None:
+        raise TypeError("square() takes a name, or file= and rank=, but not both")
+    return _coordinate(file, "file") + 8 * _coordinate(rank, "rank")
+
+
+def _coordinate(value: object, argument: str) -> int:
+    number = as_integer(value)
+    if number is None or not 0 <= number < 8:
+        error = TypeError if number is None else ValueError
+        raise error(refusal(argument, "an integer from 0 to 7", value))
+    return number
+
+
+def square_name(square: SquareLike) -> str:
+    """Return the name of a square, such as "g2"."""
+    return NAMES[parse_square(square, "square")]
+
+
+def is_light(square: SquareLike) -> bool:
+    """Return whether a square is light; a1 is dark."""
+    return bool(LIGHT_SQUARES >> parse_square(square, "square") & 1)
+
+
+def colour(square: SquareLike) -> Literal["light", "dark"]:
+    """Return the colour of a square; a1 is dark."""
+    return "light" if is_light(square) else "dark"
+
+
+def mask(squares: str | Iterable[Any]) -> int:
+    """Return the mask of some squares. A bare integer is refused: it could be either."""
+    if not is_bitboard(squares) and as_integer(squares) is not None:
+        advice = "a bare integer could be a square or a mask, so put a square in a list"
+        raise TypeError(refusal("squares", "text or a collection of squares", squares, advice))
+    return parse_mask(squares, "squares")
+
+
+def squares(mask: MaskLike) -> list[str]:
+    """Return the names of a mask's squares, in square-number order."""
+    return names_of(parse_mask(mask, "mask"))

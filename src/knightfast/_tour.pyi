@@ -1,0 +1,3 @@
+MAX_STOPS: int
+
+def best_order(first_legs: list[int], legs: list[list[int]]) -> list[int]: ...

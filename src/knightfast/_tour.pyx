@@ -1,0 +1,63 @@
+"""The best order in which to visit some stops: Held and Karp's dynamic programme."""
+
+from libc.stdint cimport uint32_t
+from libc.stdlib cimport free, malloc
+
+cdef enum:
+    MOST = 20
+    FAR = 0x3fff  # beyond any walk, yet a leg can be added to it in a short
+
+MAX_STOPS = MOST
+
+
+def best_order(list first_legs, list legs):
+    """Return the stops' indices in the order of a shortest walk.
+
+    first_legs[i] is the distance from the start to stop i, and legs[i][j] that from i to j.
+    """
+    cdef int stops = len(first_legs)
+    if stops > MOST:
+        raise ValueError(f"at most {MOST} stops can be ordered")
+
+    cdef short leg[MOST + 1][MOST]  # the last row is the start's
+    cdef int here, there
+    for here, row in enumerate([*legs, first_legs]):
+        for there in range(stops):
+            leg[here][there] = row[there]
+
+    # rest[todo * stops + s]: the fewest moves that begin on s and land on all of the set `todo`.
+    cdef short *rest = <short *>malloc(sizeof(short) * ((<size_t>stops << stops) + 1))
+    if rest == NULL:
+        raise MemoryError
+    cdef uint32_t todo = (<uint32_t>1 << stops) - 1
+    try:
+        with nogil:
+            fill(rest, leg, stops)
+        order = []
+        here = stops
+        while todo:
+            costs = [leg[here][there] + rest[todo * stops + there] for there in range(stops)]
+            here = costs.index(min(costs))
+            order.append(here)
+            todo ^= <uint32_t>1 << here
+        return order
+    finally:
+        free(rest)
+
+
+cdef void fill(short *rest, short[MOST + 1][MOST] leg, int stops) noexcept nogil:
+    cdef uint32_t todo, others
+    cdef int here, there
+    cdef short best
+    for todo in range(<uint32_t>1 << stops):
+        for here in range(stops):
+            others = todo & ~(<uint32_t>1 << here)
+            best = FAR
+            if todo == others:
+                pass  # `here` is not in the set
+            elif others == 0:
+                best = 0
+            else:
+                for there in range(stops):
+                    best = min(best, <short>(leg[here][there] + rest[others * stops + there]))
+            rest[todo * stops + here] = best
