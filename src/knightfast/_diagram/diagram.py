@@ -1,0 +1,54 @@
+"""`draw`, and the diagram that it returns."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, SupportsIndex
+
+from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
+from knightfast._diagram.scene import Scene
+from knightfast._diagram.svg import to_svg
+from knightfast._diagram.text import to_text
+from knightfast._errors import parse_flag
+from knightfast._squares import MaskLike, SquareLike, parse_mask
+
+
+class Diagram:
+    """A board made by `draw`: `str()` is the text, `.svg` the picture, and notebooks show it."""
+
+    __slots__ = ("_scene",)
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+
+    @property
+    def svg(self) -> str:
+        """The picture, as a whole SVG document."""
+        return to_svg(self._scene)
+
+    def __repr__(self) -> str:
+        return to_text(self._scene)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def draw(
+    path: str | Iterable[SquareLike] | None = None,
+    *,
+    blocked: MaskLike = 0,
+    position: object = None,
+    distances: Mapping[Any, SupportsIndex] | Iterable[SupportsIndex] | None = None,
+    flipped: bool = False,
+) -> Diagram:
+    """Return a board with a route's numbered steps, blocked squares, pieces and a heat map.
+
+    `path` and `distances` take what `path`, `visit` and `distance_map` return, or one row of a
+    batch. `position` is a Position, a FEN or an object with `.fen()`. `flipped` is Black's view.
+    """
+    scene = Scene(
+        walk=parse_walk(path),
+        blocked=parse_mask(blocked, "blocked"),
+        pieces=parse_pieces(position),
+        distances=parse_distances(distances),
+        flipped=parse_flag(flipped, "flipped"),
+    )
+    return Diagram(scene)
