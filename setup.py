@@ -20,8 +20,8 @@ def extension(pyx: Path) -> Extension:
     return Extension(
         ".".join(pyx.relative_to("src").with_suffix("").parts),
         sources=[path.as_posix() for path in [pyx, *sorted(pyx.parent.glob("*.c"))]],
-        include_dirs=[HEADER.parent.as_posix(), pyx.parent.as_posix()],
-        depends=[path.as_posix() for path in [HEADER, *sorted(pyx.parent.glob("*.h"))]],
+        include_dirs=[HEADER.parent.as_posix(), PACKAGE.as_posix()],
+        depends=[path.as_posix() for path in sorted(PACKAGE.rglob("*.h"))],
         extra_compile_args=FLAGS,
     )
 

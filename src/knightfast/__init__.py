@@ -12,6 +12,7 @@ from knightfast._facade import (
     path,
     reachable,
 )
+from knightfast._position.position import Position
 from knightfast._squares import (
     MaskLike,
     SquareLike,
@@ -27,6 +28,7 @@ from knightfast._visit import visit
 
 __all__ = [
     "MaskLike",
+    "Position",
     "SquareLike",
     "all_paths",
     "attacks",

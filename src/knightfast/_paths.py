@@ -114,10 +114,11 @@ def with_landings(levels: list[int], landings: int) -> list[int]:
     return [level | arrived for level, arrived in zip([*levels, 0], arrivals, strict=True)]
 
 
-def by_name(levels: list[int]) -> dict[str, int]:
-    """Map each square's name to the first level that holds it, in square-number order."""
-    first: dict[int, int] = {}
-    for moves, level in enumerate(levels):
-        for square in members(level):
-            first.setdefault(square, moves)
-    return {NAMES[square]: first[square] for square in sorted(first)}
+def by_name(*searches: list[int]) -> dict[str, int]:
+    """Map each square's name to the least level that holds it, in square-number order."""
+    least: dict[int, int] = {}
+    for levels in searches:
+        for moves, level in enumerate(levels):
+            for square in members(level):
+                least[square] = min(moves, least.get(square, moves))
+    return {NAMES[square]: least[square] for square in sorted(least)}
