@@ -1,4 +1,7 @@
-"""SVG elements as text. Nothing that a user wrote comes here, so nothing is escaped."""
+"""SVG elements as text. A point is a complex number, x + yj.
+
+Only numbers, square names and constants come here, never a user's text, so nothing is escaped.
+"""
 
 from typing import TypeAlias
 
@@ -12,16 +15,16 @@ def element(name: str, /, *children: str, **attributes: Value) -> str:
     return f"<{opening}>{''.join(children)}</{name}>" if children else f"<{opening}/>"
 
 
-def label(text: object, centre: complex, size: float, fill: str) -> str:
+def label(text: object, centre: complex, size: float, fill: str, **attributes: Value) -> str:
     """Return text centred on a point. Renderers differ on dominant-baseline, so it is not used."""
-    baseline = centre.imag + 0.35 * size
-    return element("text", str(text), x=centre.real, y=baseline, font_size=size, fill=fill)
+    x, y = centre.real, centre.imag + 0.35 * size
+    return element("text", str(text), x=x, y=y, font_size=size, fill=fill, **attributes)
 
 
-def box(centre: complex, width: float, height: float, **attributes: Value) -> str:
-    """Return a rectangle centred on a point."""
-    left, top = centre.real - width / 2, centre.imag - height / 2
-    return element("rect", x=left, y=top, width=width, height=height, **attributes)
+def box(centre: complex, side: float, **attributes: Value) -> str:
+    """Return a square centred on a point."""
+    left, top = centre.real - side / 2, centre.imag - side / 2
+    return element("rect", x=left, y=top, width=side, height=side, **attributes)
 
 
 def polyline(*points: complex) -> str:

@@ -4,15 +4,15 @@ INK = "#1d2430"
 PAPER = "#ffffff"
 PIECE_BLACK = "#333b49"
 FRAME = "#27303f"
-COORDINATES = "#d5dbe5"
+FAINT = "#c3cbd8"
 LIGHT = "#f4eddd"
 DARK = "#d3c19f"
 BLOCKED = "#4d5563"
 ROUTE = "#1c56a0"
-START = "#13795b"
-END = "#c2372b"
+START, START_TINT = "#13795b", "#bfe0cc"
+END, END_TINT = "#c2372b", "#f8d5cc"
 
-# From near to far. Every channel falls, so the order survives in grey.
+# From near to far. Each is darker than the last, so the order survives in grey.
 _HEAT = ((255, 247, 200), (252, 204, 120), (240, 140, 98), (186, 78, 96), (96, 42, 92))
 
 
