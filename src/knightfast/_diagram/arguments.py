@@ -6,6 +6,8 @@ from typing import Any
 
 from knightfast._errors import as_integer, parse_count, refusal
 from knightfast._paths import ATTACKS
+from knightfast._position.options import parse_fen
+from knightfast._position.position import Position
 from knightfast._squares import (
     NAMES,
     _is_collection,
@@ -89,10 +91,8 @@ def parse_pieces(position: Any) -> dict[int, str]:
     """Return the FEN letter of each piece of a Position, or of what one is made from."""
     if position is None:
         return {}
-    from knightfast._position.position import Position
-
     if not isinstance(position, Position):
-        position = Position(position)
+        position = Position(parse_fen(position, "position"))
     ranks = reversed(position.board_fen().split("/"))
     board = "".join("." * int(char) if char.isdigit() else char for char in "".join(ranks))
     return {square: letter for square, letter in enumerate(board) if letter != "."}

@@ -8,6 +8,8 @@ from knightfast._diagram.scene import Scene
 from knightfast._diagram.svg import to_svg
 from knightfast._diagram.text import to_text
 from knightfast._errors import parse_flag
+from knightfast._position.options import HasFen
+from knightfast._position.position import Position
 from knightfast._squares import MaskLike, SquareLike, parse_mask
 
 
@@ -35,7 +37,7 @@ def draw(
     path: str | Iterable[SquareLike] | None = None,
     *,
     blocked: MaskLike = 0,
-    position: object = None,
+    position: Position | str | HasFen | None = None,
     distances: Mapping[Any, SupportsIndex] | Iterable[SupportsIndex] | None = None,
     flipped: bool = False,
 ) -> Diagram:

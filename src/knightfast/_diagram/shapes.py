@@ -47,4 +47,4 @@ def hatching(centre: complex, side: int) -> str:
     for reach in range(gap // 2, 2 * side, gap):
         low, high = max(0, reach - side), min(reach, side)
         lines.append(polyline(corner + complex(low, high), corner + complex(high, low)))
-    return element("path", d="".join(lines), stroke=palette.BLOCKED, stroke_opacity=0.5)
+    return element("path", d="".join(lines), stroke=palette.BLOCKED, stroke_opacity=0.7)

@@ -30,8 +30,8 @@ def to_svg(scene: Scene) -> str:
         element("title", _title(scene)),
         *picture.board(),
         *picture.heat(),
-        *picture.shading(),
         *picture.start_and_end(),
+        *picture.shading(),
         *picture.pieces(),
         *picture.arrows(),
         *picture.distances(),
@@ -73,8 +73,9 @@ class _Picture:
             for x, square in enumerate(row)
         }
         self._pieces = scene.pieces or dict.fromkeys(self._starts, "N")
-        # Under a route the heat map keeps to its paler half, so that the route stands out.
-        self._darkest = max([1, *scene.distances.values()]) * (2 if scene.walk else 1)
+        # Under a route or pieces the heat map keeps to its paler half, so that they stand out.
+        farthest = max([1, *scene.distances.values()])
+        self._darkest = 2 * farthest if scene.walk or scene.pieces else farthest
         # A square has room for two numbers at most, so a walk that comes back is also listed.
         self._listed = scene.walk[1:] if len(self._steps) < len(scene.walk) else []
         lines = ceil(len(self._listed) / _LIST_COLUMNS)

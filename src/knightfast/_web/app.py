@@ -1,0 +1,49 @@
+"""The HTTP routes, which are private: the page's files, and one that answers its questions."""
+
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from knightfast._web.answer import answer
+
+MAX_ADDRESS = 4096
+"""The most bytes in a request's path and query; the longest real question has about 600."""
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",  # or an upgrade would meet the script of the version before
+}
+
+
+def create_app() -> Starlette:
+    """Return the application."""
+    files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
+    return Starlette(
+        routes=[Route("/answer", _answer), Mount("/", files)],
+        middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)],
+    )
+
+
+async def _answer(request: Request) -> Response:
+    return JSONResponse(answer(request.query_params))
+
+
+async def _guard(request: Request, proceed: RequestResponseEndpoint) -> Response:
+    response = _refusal(request) or await proceed(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _refusal(request: Request) -> Response | None:
+    if len(request.scope["raw_path"]) + len(request.scope["query_string"]) > MAX_ADDRESS:
+        return PlainTextResponse(f"The question is too long: over {MAX_ADDRESS} bytes.", 414)
+    if request.headers.get("content-length", "0") != "0" or "transfer-encoding" in request.headers:
+        return PlainTextResponse("A request may have no body.", 413, {"Connection": "close"})
+    return None

@@ -1,0 +1,83 @@
+"""The page's boxes, put to the library. A box that is refused spoils only what depends on it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import reduce
+from operator import and_
+from typing import Any
+
+from knightfast._facade import all_paths, distance_map, path
+from knightfast._position.options import parse_rules, parse_target
+from knightfast._position.position import Position, why_no_route
+from knightfast._squares import names_of, parse_ends, parse_mask, parse_square
+
+
+class Question:
+    """What the boxes say, what the library makes of it, and the message for each bad box."""
+
+    def __init__(self, boxes: Mapping[str, str]) -> None:
+        self.errors: dict[str, str] = {}
+        self.position: Position | None = None
+        self.starts = self.ends = self.blocked = 0
+        self.distances: dict[str, int] = {}
+        self.routes: list[list[str]] | None = None  # None while a box is missing or bad
+        self.reason = "every way there is blocked"
+
+        start, end, blocked, fen, avoid = (
+            boxes.get(name, "").strip() for name in ("start", "end", "blocked", "fen", "avoid")
+        )
+        self._knights: list[str] = []
+        self._avoid: Any = avoid or "occupied"
+        if fen:
+            self._in_position(fen, start or None, end)
+        else:
+            self._among_blockers(start, end, blocked)
+
+    def obstacles(self, route: list[str]) -> int:
+        """Return the squares to shade: in a position, those closed to each knight in question."""
+        knights = route[:1] or self._knights
+        if self.position is None or not knights:
+            return self.blocked
+        return reduce(and_, (self.position.blocked(each, avoid=self._avoid) for each in knights))
+
+    def _among_blockers(self, start: str, end: str, blocked: str) -> None:
+        with self._reading("start"):
+            self.starts = parse_ends(start, "start") if start else 0
+        with self._reading("end"):
+            self.ends = parse_ends(end, "end") if end else 0
+        with self._reading("blocked"):
+            self.blocked = parse_mask(blocked, "blocked")
+            if self.starts:
+                self.distances = distance_map(start, blocked=self.blocked)
+        if start and end and not self.errors:
+            first = path(start, end, blocked=self.blocked)
+            self._set_routes(first, all_paths(start, end, blocked=self.blocked))
+
+    def _in_position(self, fen: str, knight: str | None, target: str) -> None:
+        with self._reading("end"):
+            self.ends = parse_target(target, "end")[0] if target else 0
+        with self._reading("fen"):
+            parse_rules(self._avoid, capture=True, safe_end=True, legal=True)
+            self.position = Position(fen)
+        if self.position is None:
+            return
+        rules: dict[str, Any] = {"knight": knight, "avoid": self._avoid}
+        with self._reading("start" if knight else "fen"):
+            start = 1 << parse_square(knight, "start") if knight else 0
+            self.distances = self.position.distance_map(**rules)
+            self.starts, self._knights = start, names_of(start) or self.position.knights()
+        if target and not self.errors:
+            first = self.position.path(target, **rules)
+            self._set_routes(first, self.position.all_paths(target, **rules))
+            self.reason = why_no_route(self.position, target, **rules) or ""
+
+    def _set_routes(self, first: list[str] | None, routes: list[list[str]]) -> None:
+        """Keep the routes, led by the one that the library and the command give."""
+        self.routes = sorted(routes, key=lambda route: route != first)
+
+    @contextmanager
+    def _reading(self, box: str) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self.errors[box] = str(error)

@@ -1,0 +1,29 @@
+"""Listening on a port of this machine."""
+
+import errno
+import os
+import socket
+
+import uvicorn
+
+from knightfast._web.app import create_app
+
+HOST = "127.0.0.1"
+
+
+def listen(port: int) -> socket.socket:
+    """Return a listening socket. Left to bind by itself, uvicorn would log a failure and exit."""
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else str(error)
+        reason = "it is in use" if error.errno == errno.EADDRINUSE else reason.lower()
+        raise OSError(
+            f"cannot listen on port {port}: {reason}; choose another with --port"
+        ) from None
+
+
+def serve(listener: socket.socket) -> None:
+    """Answer requests until a signal ends the process."""
+    config = uvicorn.Config(create_app(), log_level="error", lifespan="off", ws="none")
+    uvicorn.Server(config).run(sockets=[listener])
