@@ -1,0 +1,33 @@
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+
+@contextmanager
+def _serving(port=0):
+    words = [sys.executable, "-m", "knightfast", "serve", "--port", str(port)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(words, stdout=pipe, stderr=pipe, text=True) as process:
+        try:
+            line = process.stderr.readline()
+            address = re.search(r"http://127\.0\.0\.1:\d+/", line)
+            assert address, line
+            yield process, address[0]
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def serving():
+    """Starts the command, and gives its process and the page's address."""
+    return _serving
+
+
+@pytest.fixture(scope="session")
+def address():
+    """The address of a server that the tests share."""
+    with _serving() as (_, url):
+        yield url
