@@ -5,8 +5,6 @@ from typing import Any, SupportsIndex
 
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
-from knightfast._diagram.svg import to_svg
-from knightfast._diagram.text import to_text
 from knightfast._errors import parse_flag
 from knightfast._position.options import HasFen
 from knightfast._position.position import Position
@@ -16,6 +14,8 @@ from knightfast._squares import MaskLike, SquareLike, parse_mask
 class Diagram:
     """A board made by `draw`: `str()` is the text, `.svg` the picture, and notebooks show it."""
 
+    # The renderers are imported when used, to keep `import knightfast` quick.
+
     __slots__ = ("_scene",)
 
     def __init__(self, scene: Scene) -> None:
@@ -24,9 +24,13 @@ class Diagram:
     @property
     def svg(self) -> str:
         """The picture, as a whole SVG document."""
+        from knightfast._diagram.svg import to_svg
+
         return to_svg(self._scene)
 
     def __repr__(self) -> str:
+        from knightfast._diagram.text import to_text
+
         return to_text(self._scene)
 
     def _repr_svg_(self) -> str:
