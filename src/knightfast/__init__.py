@@ -1,5 +1,6 @@
 """Exact shortest knight routes on a chess board, one at a time or millions at once."""
 
+from knightfast._diagram import Diagram, draw
 from knightfast._facade import __version__ as __version__
 from knightfast._facade import (
     all_paths,
@@ -27,6 +28,7 @@ from knightfast._squares import colour as color
 from knightfast._visit import visit
 
 __all__ = [
+    "Diagram",
     "MaskLike",
     "Position",
     "SquareLike",
@@ -37,6 +39,7 @@ __all__ = [
     "count_paths",
     "distance",
     "distance_map",
+    "draw",
     "get_include",
     "is_light",
     "mask",

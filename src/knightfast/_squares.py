@@ -103,7 +103,7 @@ def parse_mask(value: Any, argument: str) -> int:
         return mask_integer(int(value), argument)
     if as_integer(value) is not None:
         return mask_integer(value, argument)
-    if not _is_collection(value):
+    if not is_collection(value):
         raise TypeError(refusal(argument, _MASK_RULE, value, _float_advice(value)))
     return _union(parse_sequence(value, argument))
 
@@ -117,10 +117,10 @@ def parse_ends(value: Any, argument: str) -> int:
             return 1 << parse_square(value, argument)
     elif is_bitboard(value):
         return mask_integer(int(value), argument)
-    elif not _is_collection(value):
+    elif not is_collection(value):
         return 1 << parse_square(value, argument)
     elif not isinstance(value, Set):
-        items = _items(value, argument)
+        items = items_of(value, argument)
         if any(as_integer(item) is not None for item in items):
             rule = "a square, a set of squares or a sequence of names"
             raise TypeError(refusal(argument, rule, value, _PAIR_ADVICE))
@@ -134,8 +134,8 @@ def parse_sequence(value: Any, argument: str) -> list[int]:
         items: list[Any] = _words(value, argument)
     elif is_bitboard(value):
         return list(members(mask_integer(int(value), argument)))
-    elif _is_collection(value):
-        items = _items(value, argument)
+    elif is_collection(value):
+        items = items_of(value, argument)
         _refuse_look_alikes(value, items, argument)
     else:
         raise TypeError(refusal(argument, "text or a collection of squares", value))
@@ -151,13 +151,13 @@ def _refuse_look_alikes(value: object, items: list[Any], argument: str) -> None:
         raise ValueError(refusal(argument, "squares, not 64 zeros and ones", value, advice))
 
 
-def _is_collection(value: object) -> bool:
+def is_collection(value: object) -> bool:
     if isinstance(value, bytes | bytearray | memoryview):
         return False  # b"g2" would be the squares 103 and 50
     return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
 
 
-def _items(collection: Iterable[Any], argument: str) -> list[Any]:
+def items_of(collection: Iterable[Any], argument: str) -> list[Any]:
     items = list(islice(collection, MAX_LISTED + 1))
     if len(items) > MAX_LISTED:
         raise ValueError(refusal(argument, f"at most {MAX_LISTED} items long", collection))

@@ -10,9 +10,9 @@ from knightfast._position.options import parse_fen
 from knightfast._position.position import Position
 from knightfast._squares import (
     NAMES,
-    _is_collection,
-    _items,
     is_bitboard,
+    is_collection,
+    items_of,
     parse_sequence,
     parse_square,
 )
@@ -28,7 +28,7 @@ def parse_walk(path: object) -> list[int]:
         return []
     if _has_no_order(path) or getattr(path, "ndim", 1) != 1:
         raise TypeError(refusal("path", "one sequence of squares, in order", path))
-    if _is_collection(path) and not isinstance(path, str):
+    if is_collection(path) and not isinstance(path, str):
         path = _without_padding(path)
     walk = parse_sequence(path, "path")
     for move, (here, there) in enumerate(pairwise(walk), 1):
@@ -45,7 +45,7 @@ def _has_no_order(value: object) -> bool:
 
 def _without_padding(path: Any) -> list[Any]:
     """Cut a row of batch.path, as numbers or as names, down to its squares."""
-    items = _items(path, "path")
+    items = items_of(path, "path")
     while items and _is_padding(items[-1]):
         items.pop()
     return [] if len(items) == 1 and as_integer(items[0]) in _CODES else items
@@ -72,9 +72,9 @@ def parse_distances(distances: Any) -> dict[int, int]:
 
 
 def _row(distances: Any) -> list[Any]:
-    if isinstance(distances, str) or _has_no_order(distances) or not _is_collection(distances):
+    if isinstance(distances, str) or _has_no_order(distances) or not is_collection(distances):
         raise TypeError(refusal("distances", _DISTANCES_RULE, distances))
-    row = _items(distances, "distances")
+    row = items_of(distances, "distances")
     if len(row) != 64 or getattr(distances, "ndim", 1) != 1:
         raise ValueError(refusal("distances", _DISTANCES_RULE, distances))
     return row

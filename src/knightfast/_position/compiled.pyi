@@ -9,6 +9,8 @@ SIDES: dict[str, int]
 AVOID: dict[str, int]
 TARGETS: dict[str, int]
 
+def check_spelling(moves: str, plies: int) -> None: ...
+
 @final
 class Board:
     def __new__(cls, fen: str, moves: str, plies: int) -> Self: ...

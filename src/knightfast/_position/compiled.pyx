@@ -1,5 +1,6 @@
 """One compiled board for Position, and the wording of what can be wrong with it."""
 
+cimport cython
 from libc.stdint cimport uint64_t
 
 from knightfast._position.api cimport *
@@ -48,6 +49,18 @@ cdef int refuse(str argument, text, kf_fault fault) except -1:
     raise ValueError(f"bad {argument}: {cause}, got {shown(text)}")
 
 
+cdef int play(kf_board *board, moves, int plies) except -1:
+    cdef bytes text = encoded(moves)
+    cdef kf_fault fault = kf_play_moves(board, text, len(text), plies)
+    return 0 if fault.code == KF_FINE else refuse("moves", moves, fault)
+
+
+def check_spelling(moves, int plies):
+    """Refuse moves that would be wrong on any board."""
+    play(NULL, moves, plies)
+
+
+@cython.final
 cdef class Board:
     """A FEN with its moves played. Arguments other than text have been checked by `options`."""
 
@@ -59,10 +72,7 @@ cdef class Board:
         if fault.code != KF_FINE:
             refuse("FEN", fen, fault)
         if moves:
-            text = encoded(moves)
-            fault = kf_play_moves(&self.board, text, len(text), plies)
-            if fault.code != KF_FINE:
-                refuse("moves", moves, fault)
+            play(&self.board, moves, plies)
 
     @property
     def turn(self):

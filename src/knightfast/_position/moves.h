@@ -45,12 +45,14 @@ static inline int kf_promotion(char letter) {
     }
 }
 
+static inline bool kf_is_uci(const char *move, ptrdiff_t length) {
+    return (length == 4 || (length == 5 && kf_promotion(move[4]) != KF_KINDS)) &&
+           kf_named_square(move) >= 0 && kf_named_square(move + 2) >= 0;
+}
+
 static inline kf_fault_code kf_play_move(kf_board *board, const char *move, ptrdiff_t length) {
     if (board->turn == KF_NOT_GIVEN) return KF_MOVE_WITHOUT_TURN;
-    if (length != 4 && (length != 5 || kf_promotion(move[4]) == KF_KINDS)) return KF_MALFORMED_MOVE;
     const int from = kf_named_square(move), to = kf_named_square(move + 2);
-    if (from < 0 || to < 0) return KF_MALFORMED_MOVE;
-
     uint64_t *const own = board->pieces[board->turn], *const enemy = board->pieces[!board->turn];
     const int kind = kf_kind_at(board, board->turn, from);
     if (kind == KF_KINDS) return KF_MOVE_OF_NOTHING;
@@ -66,7 +68,8 @@ static inline kf_fault_code kf_play_move(kf_board *board, const char *move, ptrd
     return KF_FINE;
 }
 
-/* Plays the first `plies` moves of a text; the rest is not read. */
+/* Plays the first `plies` moves of a text; the rest is not read. Without a board, it checks only
+ * that they are UCI. */
 static inline kf_fault kf_play_moves(kf_board *board, const char *text, size_t length, int plies) {
     if (length > KF_MAX_TEXT) return kf_fail(KF_TOO_LONG, 0, text, text);
     const char *const end = text + length;
@@ -76,6 +79,8 @@ static inline kf_fault kf_play_moves(kf_board *board, const char *text, size_t l
         const char *const move = kf_skip_spaces(at, end);
         at = kf_skip_word(move, end);
         if (at == move) break;
+        if (!kf_is_uci(move, at - move)) return kf_fail(KF_MALFORMED_MOVE, played + 1, move, at);
+        if (!board) continue;
         const kf_fault_code code = kf_play_move(board, move, at - move);
         if (code) return kf_fail(code, played + 1, move, at);
         board->turn = !board->turn;

@@ -260,16 +260,22 @@ static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocke
     return level & kf_attacks(start);
 }
 
-static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]) {
+/* A distance map whose routes may end on any of `landings`, blocked or not. */
+static inline void kf_detail_map(uint64_t starts, uint64_t blocked, uint64_t landings,
+                                 int8_t *out) {
     uint64_t level = starts;
-    uint64_t unseen = ~(blocked | starts);
+    uint64_t unseen = landings & ~starts;
     for (int square = 0; square < 64; square++) out[square] = KF_UNREACHABLE;
     for (int moves = 0; level; moves++) {
         for (uint64_t rest = level; rest; rest &= rest - 1)
             out[kf_detail_lowest(rest)] = KF_DETAIL_CAST(int8_t, moves);
-        level = kf_expand(level) & unseen;
+        level = kf_expand(level & (starts | ~blocked)) & unseen;
         unseen ^= level;
     }
+}
+
+static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]) {
+    kf_detail_map(starts, blocked, ~blocked, out);
 }
 
 /* ---- Paths, once the distance is known ---------------------------------------------------- */

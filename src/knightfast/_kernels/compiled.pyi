@@ -1,0 +1,29 @@
+from typing import Any, Self, TypeAlias, final
+
+from numpy.typing import NDArray
+
+_Array: TypeAlias = NDArray[Any]
+
+MAX_PATH: int
+
+@final
+class Kernel:
+    def __new__(cls, index: int) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    def empty_distance(self, start: _Array, end: _Array, out: _Array) -> None: ...
+    def distance(
+        self, open_end: bool, start: _Array, end: _Array, blocked: _Array, out: _Array
+    ) -> None: ...
+    def count_paths(
+        self, open_end: bool, start: _Array, end: _Array, blocked: _Array, out: _Array
+    ) -> None: ...
+    def path(
+        self, open_end: bool, start: _Array, end: _Array, blocked: _Array, out: _Array
+    ) -> None: ...
+    def mask_distance(
+        self, open_end: bool, starts: _Array, ends: _Array, blocked: _Array, out: _Array
+    ) -> None: ...
+    def distance_map(self, open_end: bool, start: _Array, blocked: _Array, out: _Array) -> None: ...
+
+def supported() -> list[Kernel]: ...

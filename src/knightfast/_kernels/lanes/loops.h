@@ -1,0 +1,11 @@
+/* Makes a kernel out of the primitives that vector.h asks for. */
+#include "board.h"
+
+#include "distance.h"
+#include "empty.h"
+
+#include "count.h"
+#include "map.h"
+
+const kf_kernel KERNEL = {
+    NAME, LANES, {empty_distance, distance, mask_distance, count_paths, distance_map}};

@@ -1,0 +1,17 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+CELL: np.dtype[np.void]
+INTEGER_TAG: int
+NEGATIVE_TAG: int
+BOOL_TAG: int
+MISSING_TAG: int
+OTHER_TAG: int
+
+def of_objects(items: list[Any]) -> NDArray[np.void]: ...
+def of_padded_text(rows: NDArray[np.uint8]) -> NDArray[np.void]: ...
+def of_offsets(offsets: NDArray[Any], characters: int) -> NDArray[np.void]: ...
+def of_views(address: int, rows: int, buffers: NDArray[np.uint64]) -> NDArray[np.void]: ...
+def value_at(cells: NDArray[np.void], row: int) -> object: ...

@@ -1,0 +1,122 @@
+"""Turns the elements of lists, arrays and Arrow buffers into cells.
+
+A cell of text points into its source, which the caller keeps alive for as long as the cell.
+"""
+
+from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+import numpy as np
+
+from knightfast._squares import FULL_BOARD
+
+CELL = np.dtype([("bits", np.uint64), ("tag", np.int64)])
+INTEGER_TAG, NEGATIVE_TAG, BOOL_TAG = INTEGER, NEGATIVE, BOOL
+MISSING_TAG, OTHER_TAG = MISSING, OTHER
+
+ctypedef fused Offset:
+    int32_t
+    int64_t
+
+
+cdef inline Cell text_cell(const void *text, int64_t length) noexcept nogil:
+    return Cell(<size_t>text, length)
+
+
+cdef inline Cell object_cell(object item) except *:
+    cdef Py_ssize_t length
+    cdef const char *text
+    cdef int overflow
+    cdef long long number
+    if isinstance(item, str):
+        try:
+            text = PyUnicode_AsUTF8AndSize(item, &length)
+        except UnicodeEncodeError:
+            return Cell(0, OTHER)
+        return text_cell(text, length)
+    if type(item) is int:
+        number = PyLong_AsLongLongAndOverflow(item, &overflow)
+        if not overflow:
+            return Cell(<uint64_t>number, NEGATIVE if number < 0 else INTEGER)
+        if overflow > 0 and item <= FULL_BOARD:
+            return Cell(PyLong_AsUnsignedLongLongMask(item), INTEGER)
+    elif item is None or (isinstance(item, float) and item != item):
+        return Cell(0, MISSING)  # pandas writes NaN for a missing object
+    elif type(item).__name__ == "NAType":
+        return Cell(0, MISSING)
+    return Cell(0, OTHER)
+
+
+def of_objects(list items not None):
+    """Return the cells of a list that nothing else can change."""
+    result = np.empty(len(items), CELL)
+    cdef Cell[::1] cells = result
+    cdef Py_ssize_t row
+    for row in range(cells.shape[0]):
+        cells[row] = object_cell(items[row])
+    return result
+
+
+def of_padded_text(const uint8_t[:, ::1] rows):
+    """Return the cells of texts that are padded with NUL to one width."""
+    result = np.empty(rows.shape[0], CELL)
+    cdef Cell[::1] cells = result
+    cdef Py_ssize_t row, length
+    with nogil:
+        for row in range(rows.shape[0]):
+            length = rows.shape[1]
+            while length and not rows[row, length - 1]:
+                length -= 1
+            cells[row] = text_cell(&rows[row, 0], length)
+    return result
+
+
+def of_offsets(const Offset[::1] offsets, size_t characters):
+    """Return the cells of Arrow's string layout; `characters` is its data buffer's address."""
+    result = np.empty(offsets.shape[0] - 1, CELL)
+    cdef Cell[::1] cells = result
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(cells.shape[0]):
+            cells[row] = Cell(characters + offsets[row], offsets[row + 1] - offsets[row])
+    return result
+
+
+cdef struct View:
+    int32_t length
+    char prefix[4]  # a text of up to 12 bytes begins here, in place of the next two
+    int32_t buffer
+    int32_t offset
+
+
+def of_views(size_t address, Py_ssize_t rows, const uint64_t[::1] buffers):
+    """Return the cells of Arrow's string-view layout; `buffers` holds addresses."""
+    result = np.empty(rows, CELL)
+    cdef Cell[::1] cells = result
+    cdef const char *views = <const char *>address
+    cdef View view
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(rows):
+            memcpy(&view, views + row * sizeof(View), sizeof(View))
+            if view.length <= 12:
+                cells[row] = text_cell(views + row * sizeof(View) + 4, view.length)
+            elif 0 <= view.buffer < buffers.shape[0]:
+                cells[row] = Cell(buffers[view.buffer] + view.offset, view.length)
+            else:
+                cells[row] = Cell(0, MISSING)  # a null's view may hold anything
+    return result
+
+
+def value_at(const Cell[::1] cells, Py_ssize_t row):
+    """Return what a cell holds, as a Python object."""
+    cdef Cell cell = cells[row]
+    if cell.tag >= 0:
+        return text_of(cell)[:cell.tag].decode("utf-8", "replace")
+    if cell.tag == MISSING:
+        return None
+    if cell.tag == BOOL:
+        return cell.bits != 0
+    return ~FULL_BOARD + cell.bits if cell.tag == NEGATIVE else cell.bits

@@ -1,0 +1,174 @@
+"""The questions about squares and masks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightfast._errors import parse_flag, refusal
+from knightfast._kernels.choice import chosen
+from knightfast._squares import NAMES, NUMBERS
+from knightfast._squares import is_light as square_is_light
+from knightfast.batch import _results, _roles
+from knightfast.batch._arguments import Argument, Constant, argument
+from knightfast.batch._pieces import Array
+from knightfast.batch._runner import Errors, run
+
+ColumnLike: TypeAlias = Any
+"""A NumPy array, list, tuple, or pandas, polars or pyarrow column; or one value for every row."""
+
+_IS_LIGHT = np.array([square_is_light(square) for square in range(64)])
+_NAMES_OR_BLANK = np.array([*NAMES, ""])
+
+
+def distance(
+    start: ColumnLike,
+    end: ColumnLike,
+    *,
+    blocked: ColumnLike = 0,
+    open_end: bool = False,
+    out: NDArray[np.int8] | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.int8]:
+    """Return the fewest moves for each row, or UNREACHABLE.
+
+    Each element is one question, and columns broadcast. A bad element raises, naming its row, or
+    with errors="coerce" gives INVALID. `workers` is a number of threads, or -1 for every core.
+    """
+    kernel = chosen()
+    compute: Callable[..., None] = partial(kernel.distance, parse_flag(open_end, "open_end"))
+    arguments = _routes(start, end, blocked)
+    if isinstance(arguments[-1], Constant) and arguments[-1].value == 0:
+        compute, arguments = kernel.empty_distance, arguments[:-1]
+    return run(compute, arguments, [_results.DISTANCE], errors, workers, out)[0]
+
+
+def mask_distance(
+    starts: ColumnLike,
+    ends: ColumnLike,
+    *,
+    blocked: ColumnLike = 0,
+    open_end: bool = False,
+    out: NDArray[np.int8] | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.int8]:
+    """Return the fewest moves from any square of one mask to any of another; see `distance`."""
+    compute = partial(chosen().mask_distance, parse_flag(open_end, "open_end"))
+    arguments = [
+        argument("starts", _roles.MASK, starts),
+        argument("ends", _roles.MASK, ends),
+        _blockers(blocked),
+    ]
+    return run(compute, arguments, [_results.DISTANCE], errors, workers, out)[0]
+
+
+def count_paths(
+    start: ColumnLike,
+    end: ColumnLike,
+    *,
+    blocked: ColumnLike = 0,
+    open_end: bool = False,
+    out: NDArray[np.int64] | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.int64]:
+    """Return the number of shortest paths for each row; see `distance`."""
+    compute = partial(chosen().count_paths, parse_flag(open_end, "open_end"))
+    return run(compute, _routes(start, end, blocked), [_results.COUNT], errors, workers, out)[0]
+
+
+def distance_map(
+    start: ColumnLike,
+    *,
+    blocked: ColumnLike = 0,
+    open_end: bool = False,
+    out: NDArray[np.int8] | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.int8]:
+    """Return the distances to all 64 squares, along a new last axis; see `distance`."""
+    compute = partial(chosen().distance_map, parse_flag(open_end, "open_end"))
+    arguments = [argument("start", _roles.SQUARE, start), _blockers(blocked)]
+    return run(compute, arguments, [_results.MAP], errors, workers, out)[0]
+
+
+def path(
+    start: ColumnLike,
+    end: ColumnLike,
+    *,
+    blocked: ColumnLike = 0,
+    open_end: bool = False,
+    out: NDArray[np.int8] | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.int8]:
+    """Return each row's path along a new last axis of MAX_PATH, padded with -1; see `distance`."""
+    compute = partial(chosen().path, parse_flag(open_end, "open_end"))
+    return run(compute, _routes(start, end, blocked), [_results.PATH], errors, workers, out)[0]
+
+
+def is_light(
+    square: ColumnLike, *, out: Array | None = None, errors: Errors = "raise", workers: int = 1
+) -> NDArray[Any]:
+    """Return whether each square is light: as bools, or with errors="coerce" as 1, 0 or INVALID."""
+    result = _results.DISTANCE if errors == "coerce" else _results.FLAG
+    compute = partial(_look_up, _IS_LIGHT.astype(result.dtype))
+    return run(
+        compute, [argument("square", _roles.SQUARE, square)], [result], errors, workers, out
+    )[0]
+
+
+def square_name(
+    square: ColumnLike,
+    *,
+    out: NDArray[np.str_] | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.str_]:
+    """Return each square's name: "" for a negative one, and with errors="coerce" for a bad one."""
+    arguments = [argument("square", _roles.SQUARE_OR_NEGATIVE, square)]
+    compute = partial(_look_up, _NAMES_OR_BLANK)
+    return run(compute, arguments, [_results.NAME], errors, workers, out)[0]
+
+
+def read_masks(column: ColumnLike) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
+    """Return a column's masks, and the flags of its bad rows, whose masks are 0."""
+
+    def copy(masks: Array, out: Array, bad: Array) -> None:
+        out[:], bad[:] = masks, False
+
+    results = [_results.MASK, _results.FLAG]
+    masks, bad = run(copy, [argument("blocked", _roles.MASK, column)], results, "coerce", 1)
+    return masks, bad
+
+
+def _look_up(table: Array, squares: Array, out: Array) -> None:
+    table.take(squares, out=out, mode="clip")
+
+
+def _routes(start: ColumnLike, end: ColumnLike, blocked: ColumnLike) -> list[Argument]:
+    return [
+        argument("start", _roles.SQUARE, start),
+        argument("end", _roles.SQUARE, end),
+        _blockers(blocked),
+    ]
+
+
+def _blockers(blocked: ColumnLike) -> Argument:
+    if isinstance(blocked, list | tuple) and _holds_only_single_names(blocked):
+        advice = (
+            "it could mean either, so write kf.mask([...]) to block these squares in every row, "
+            "or pass an array to block one in each"
+        )
+        raise ValueError(refusal("blocked", "a column of masks or one mask", blocked, advice))
+    return argument("blocked", _roles.MASK, blocked)
+
+
+def _holds_only_single_names(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return bool(value) and all(map(_holds_only_single_names, value))
+    return isinstance(value, str) and value.strip().lower() in NUMBERS
