@@ -1,13 +1,11 @@
 """One question at a time, with names for squares, on the compiled search."""
 
 import os
-from typing import Any
 
 import knightfast.core as core
 from knightfast._errors import parse_count
 from knightfast._paths import Routes, distances, parse_question
 from knightfast._squares import (
-    NUMBERS,
     MaskLike,
     SquareLike,
     names_of,
@@ -15,12 +13,9 @@ from knightfast._squares import (
     parse_mask,
     parse_square,
 )
+from knightfast.core import _plain_distance
 
 __version__ = core._VERSION
-
-# Bound once: in distance(), each attribute look-up would cost as much as the search.
-_number_of: Any = NUMBERS.get
-_square_distance: Any = core.distance
 
 
 def distance(
@@ -31,14 +26,9 @@ def distance(
     Each of `start` and `end` is a square or several. No move lands on `blocked`, except the last
     one with `open_end`. A bare integer is a square in `start` and `end`, but a mask in `blocked`.
     """
-    moves: int
-    if open_end is False and type(blocked) is int:
-        try:
-            moves = _square_distance(_number_of(start, start), _number_of(end, end), blocked)
-        except (TypeError, ValueError):
-            pass  # not two plain squares: the full parser reads them, or words the error
-        else:
-            return moves if moves >= 0 else None
+    moves = _plain_distance(start, end, blocked, open_end)
+    if moves is not NotImplemented:
+        return moves
     moves = core.mask_distance(*parse_question(start, end, blocked, open_end))
     return moves if moves >= 0 else None
 

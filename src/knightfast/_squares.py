@@ -88,7 +88,7 @@ def parse_square(value: object, argument: str) -> int:
         return square_integer(value, argument, _SQUARE_RULE)
     number = NUMBERS.get(value.strip().lower())
     if number is None:
-        raise ValueError(refusal(argument, _SQUARE_RULE, value))
+        raise ValueError(refusal(argument, "a square from 'a1' to 'h8'", value))
     return number
 
 

@@ -6,6 +6,9 @@ _VERSION: str
 _ADDRESSES: dict[str, int]
 
 def distance(start: SupportsIndex, end: SupportsIndex, blocked: SupportsIndex = 0, /) -> int: ...
+def _plain_distance(
+    start: object, end: object, blocked: object, open_end: object, /
+) -> int | None: ...
 def mask_distance(
     starts: SupportsIndex, ends: SupportsIndex, blocked: SupportsIndex = 0, /
 ) -> int: ...

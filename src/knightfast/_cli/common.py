@@ -84,7 +84,7 @@ def rule_flags_given(args: argparse.Namespace) -> list[str]:
     ]
 
 
-def add_json(parser: argparse.ArgumentParser) -> None:
+def add_json(parser: argparse._ActionsContainer) -> None:
     """Declare --json."""
     parser.add_argument("--json", action="store_true", help="answer as one line of JSON")
 

@@ -11,9 +11,9 @@ class Scene(NamedTuple):
 
     walk: Sequence[int]
     blocked: int
-    pieces: Mapping[int, str]
-    distances: Mapping[int, int]
-    flipped: bool
+    pieces: Mapping[int, str] = {}
+    distances: Mapping[int, int] = {}
+    flipped: bool = False
     # Masks of squares to mark besides the walk's own two, so that a question without a route shows.
     other_starts: int = 0
     other_ends: int = 0

@@ -1,0 +1,28 @@
+"""The flags --board and --svg."""
+
+import argparse
+
+from knightfast._cli.common import add_json
+from knightfast._diagram.diagram import Diagram
+from knightfast._diagram.scene import Scene
+
+
+def add_outputs(parser: argparse.ArgumentParser) -> None:
+    """Declare --json and --board, which exclude each other, and --svg."""
+    on_standard_output = parser.add_mutually_exclusive_group()
+    add_json(on_standard_output)
+    on_standard_output.add_argument("--board", action="store_true", help="also draw the board")
+    parser.add_argument("--svg", metavar="FILE", help="write the picture to FILE")
+
+
+def write_svg(args: argparse.Namespace, scene: Scene) -> None:
+    """Write the picture, if it was asked for."""
+    if args.svg is not None:
+        with open(args.svg, "w", encoding="utf-8") as file:
+            file.write(Diagram(scene).svg)
+
+
+def print_board(args: argparse.Namespace, scene: Scene) -> None:
+    """Print the text board, if it was asked for."""
+    if args.board:
+        print(Diagram(scene))
