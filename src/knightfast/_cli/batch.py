@@ -1,2 +1,123 @@
-def register(commands):
-    pass
+"""`knightfast batch`: a file of questions in, the same file with answers out."""
+
+import argparse
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from knightfast._cli import common
+from knightfast._cli.common import Commands
+from knightfast._errors import needs_extra
+
+_COLUMNS = {
+    "start": "starts, or beside a FEN the knights (default: start, from or knight)",
+    "end": "ends or targets (default: end, to or target)",
+    "blocked": "blockers (default: blocked)",
+    "fen": "positions (default: fen)",
+    "moves": "UCI moves to play first (default: none)",
+}
+
+_EXAMPLES = """\
+examples:
+  knightfast batch questions.csv -o answers.csv --path
+  knightfast batch openings.epd --target outpost --avoid pawns
+  knightfast batch lichess_db_puzzle.csv.zst -o out.parquet \\
+      --moves-column Moves --plies 1 --target check --avoid attacked
+
+exit status: 0 all rows answered, 1 some rows invalid, 2 bad input
+"""
+
+
+def register(commands: Commands) -> None:
+    """Add the subcommand."""
+    parser = commands.add_parser(
+        "batch",
+        help="answer a file of questions",
+        description="Copy a file of questions, with the answers added to each row.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=run)
+    add = parser.add_argument
+    add(
+        "input",
+        metavar="INPUT",
+        help='CSV, TSV, "g2 a8" lines, EPD, JSON Lines or Parquet; also as .gz, .bz2 or .zst; '
+        "- for standard input",
+    )
+    add("--target", help='the end for every row: squares, or for positions "check" or "outpost"')
+    common.add_blocked(parser)
+    add("--strict", action="store_true", help="stop at the first invalid row")
+    add("--workers", type=int, default=-1, metavar="N", help="threads to use (default: all cores)")
+
+    add = parser.add_argument_group("output").add_argument
+    add("-o", "--output", default="-", metavar="FILE", help="default: standard output")
+    add(
+        "--format",
+        type=str.lower,
+        choices=("csv", "tsv", "jsonl", "parquet"),
+        help="default: by the output's extension, else as the input",
+    )
+    add("--path", action="store_true", help="add a shortest path")
+    add("--count", action="store_true", help="add the number of shortest paths")
+    add("--verbatim", action="store_true", help="put no apostrophe before cells like =A1")
+
+    add = parser.add_argument_group("columns, each by its name or its number from 1").add_argument
+    for role, meaning in _COLUMNS.items():
+        add(f"--{role}-column", metavar="COLUMN", help=meaning)
+    common.add_rules(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Answer the file."""
+    with needs_extra("files", "knightfast batch"):
+        from knightfast._files import job
+        from knightfast._files.request import Request
+
+    choices = {role: getattr(args, f"{role}_column") for role in _COLUMNS}
+    request = Request(
+        input=args.input,
+        output=args.output,
+        format=args.format,
+        columns={role: choice for role, choice in choices.items() if choice is not None},
+        target=args.target,
+        blocked=common.blocked_mask(args) if args.blocked else None,
+        open_end=args.open_end,
+        plies=args.plies,
+        rules=common.rules(args),
+        rule_flags=common.rule_flags_given(args),
+        path=args.path,
+        count=args.count,
+        strict=args.strict,
+        verbatim=args.verbatim,
+        workers=args.workers,
+    )
+    with _unwinding_on_signals():
+        invalid_rows = job.run(request, common.note)
+    return common.UNREACHABLE if invalid_rows else common.ANSWERED
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Let `kill` and a closed terminal remove the unfinished output, as Ctrl-C does."""
+
+    def leave(number: int, _frame: object) -> NoReturn:
+        raise SystemExit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [
+        number
+        for number in signal.Signals
+        if is_main
+        and number.name in ("SIGTERM", "SIGHUP")
+        and signal.getsignal(number) is signal.SIG_DFL  # nohup's choice stands
+    ]
+    for number in numbers:
+        signal.signal(number, leave)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

@@ -1,0 +1,70 @@
+"""One run, from opening the input to the summary."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+import pyarrow as pa
+
+from knightfast._files.answers import Answerer, Answers
+from knightfast._files.block import Block, Table
+from knightfast._files.destination import Sink, is_terminal, open_destination
+from knightfast._files.formats import check_output, choose_writer
+from knightfast._files.progress import Progress
+from knightfast._files.reader import read_table
+from knightfast._files.request import Note, Request
+from knightfast._files.source import open_source
+from knightfast._files.summary import Doubts, Summary
+from knightfast._files.workers import in_order
+from knightfast._files.writers import Encoded
+from knightfast.batch._workers import parse_workers
+
+
+def run(request: Request, note: Note) -> int:
+    """Answer a file and return the number of invalid rows.
+
+    Bad input raises ValueError, and trouble with a file OSError.
+    """
+    check_output(request)
+    doubts = Doubts()
+    # The input is closed before the output takes its place, for they may be one file.
+    with (
+        closing(Progress(note, hidden=is_terminal(request.output))) as progress,
+        open_destination(request.output) as sink,
+        open_source(request.input, progress) as source,
+    ):
+        table = read_table(source, request, doubts)
+        try:
+            summary = _answer(table, sink, request, doubts)
+        except pa.ArrowNotImplementedError as error:
+            raise ValueError(f"a column's type is not supported ({error}); leave it out") from None
+    for message in (*doubts.warnings(table.unit), *summary.messages()):
+        note(message)
+    return summary.invalid.count
+
+
+def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summary:
+    answerer = Answerer(table.roles, request, doubts)
+    writer = choose_writer(request, table, sink, answerer.schema)
+    summary = Summary(table.unit)
+    workers = parse_workers(request.workers)
+
+    def work(parse: Callable[[], Block]) -> tuple[Answers, Encoded]:
+        block = parse()
+        answers = answerer(block)
+        return answers, writer.encode(block, answers.columns)
+
+    def write(encoded: Encoded) -> None:
+        writer.write(encoded)
+        summary.formulas += encoded.formulas
+
+    pa.array([])  # Arrow's first array imports pandas, if it is there, and not thread-safely
+    if header := writer.header():
+        write(header)
+    with closing(in_order(work, table.blocks, workers)) as results:
+        for answers, encoded in results:
+            summary.add(answers.statuses, answers.faults)
+            if request.strict and answers.faults:
+                raise ValueError(f"{summary.first_fault} (without --strict, bad rows are marked)")
+            write(encoded)
+    writer.finish()
+    return summary

@@ -1,0 +1,35 @@
+"""Picks the reader by what the input holds, as its name may be wrong or missing."""
+
+import re
+from itertools import chain
+
+from knightfast._files import foreign
+from knightfast._files.block import Table
+from knightfast._files.delimited import read_delimited
+from knightfast._files.jsonl import read_jsonl
+from knightfast._files.parquet import is_parquet, read_parquet
+from knightfast._files.request import Request
+from knightfast._files.source import Source, peek
+from knightfast._files.summary import Doubts
+from knightfast._files.text import read_lines
+
+# An object on one of the first lines; what stands above it will be a bad row.
+_JSON_LINES = re.compile(rb'\s*(?:(?:[#/`][^\r\n]*|\{\s*\})\s+)*\{[ \t]*"')
+
+
+def read_table(source: Source, request: Request, doubts: Doubts) -> Table:
+    """Return the table in a source, or raise with the reason why it holds none."""
+    head, pieces = peek(source.pieces())
+    if is_parquet(head):
+        return read_parquet(source, pieces, request)
+    foreign.refuse_binary(source.name, head)
+
+    blocks = read_lines(pieces, doubts)
+    first = next(blocks, None)
+    if first is None:
+        raise ValueError(f"{source.name} is empty")
+    foreign.refuse_text(source.name, first.data)
+    is_named_jsonl = source.extension in (".jsonl", ".ndjson") and b"{" in first.data
+    if is_named_jsonl or _JSON_LINES.match(first.data):
+        return read_jsonl(source, chain([first], blocks), request)
+    return read_delimited(source, first, blocks, request, doubts)

@@ -1,0 +1,118 @@
+"""Quick looks at Arrow text, so that costly kernels run only on the few cells that need them."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Rows: TypeAlias = NDArray[np.intp]
+"""Numbers of rows within a block, ascending."""
+
+Flags: TypeAlias = NDArray[np.bool_]
+
+BLANKS = " \t\r\n\0\x1a\xa0"
+"""What an empty cell may hold. Old programs end lines with NUL, and files with Ctrl-Z."""
+
+
+def _buffers(text: pa.StringArray) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(text) + 1, 4 * text.offset)
+    return bounds, np.frombuffer(data or b"\0", np.uint8)
+
+
+def _joined(text: pa.StringArray) -> memoryview:
+    """Return the bytes of all cells, end to end, without copying them."""
+    bounds, data = _buffers(text)
+    return data[bounds[0] : bounds[-1]].data
+
+
+def as_lines(text: pa.StringArray) -> memoryview:
+    """Return the bytes of all cells, with a line end after each."""
+    cells = pa.concat_arrays([text, pa.array([""])])
+    return _joined(pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), "\n"))
+
+
+def holds_any(text: pa.StringArray, characters: bytes) -> bool:
+    """Return whether any cell holds any of some ASCII characters."""
+    data = bytes(_joined(text))
+    return any(character in data for character in characters)
+
+
+def lengths(text: pa.StringArray) -> NDArray[np.int32]:
+    """Return the length of each cell in bytes."""
+    return np.diff(_buffers(text)[0])
+
+
+def starting_with(text: pa.StringArray, characters: bytes) -> Rows:
+    """Return the rows whose first byte is one of some."""
+    bounds, data = _buffers(text)
+    return _rows_with(data.take(bounds[:-1], mode="clip"), characters, bounds)
+
+
+def ending_with(text: pa.StringArray, characters: bytes) -> Rows:
+    """Return the rows whose last byte is one of some."""
+    bounds, data = _buffers(text)
+    return _rows_with(data.take(bounds[1:] - 1, mode="clip"), characters, bounds)
+
+
+def _rows_with(found: NDArray[np.uint8], characters: bytes, bounds: NDArray[np.int32]) -> Rows:
+    wanted = np.zeros(256, bool)
+    wanted[list(characters)] = True
+    rows = np.flatnonzero(wanted.take(found))
+    return rows[bounds[rows] < bounds[rows + 1]]  # an empty cell shows its neighbour's byte
+
+
+def flags(booleans: pa.BooleanArray) -> Flags:
+    """Return Arrow's booleans as NumPy's, with null as false."""
+    result: Flags = booleans.fill_null(False).to_numpy(zero_copy_only=False)
+    return result
+
+
+def matching(text: pa.StringArray, rows: Rows, pattern: str) -> Rows:
+    """Return those of some rows in which a regular expression is found."""
+    return rows[flags(pc.match_substring_regex(text.take(rows), pattern))] if len(rows) else rows
+
+
+def are_blank(text: pa.StringArray) -> Flags:
+    """Tell the cells that hold nothing to see."""
+    blank: Flags = lengths(text) == 0
+    rows = starting_with(text, BLANKS.encode())
+    if len(rows):
+        blank[rows] = lengths(pc.utf8_trim(text.take(rows), BLANKS)) == 0
+    return blank
+
+
+def rewrite(text: pa.StringArray, rows: Rows, change: Callable[[Any], Any]) -> pa.StringArray:
+    """Return a column in which some rows have passed, as one array, through a function."""
+    if not len(rows):
+        return text
+    order = np.arange(len(text))
+    order[rows] = np.arange(len(text), len(text) + len(rows))
+    return pa.concat_arrays([text, change(text.take(rows))]).take(order)
+
+
+def each(change: Callable[[Any], str | None]) -> Callable[[pa.Array], pa.StringArray]:
+    """Turn a function of one Python value into a function of a column. Nulls stay null."""
+
+    def apply(column: pa.Array) -> pa.StringArray:
+        values = column.to_pylist()
+        return from_list([None if value is None else change(value) for value in values])
+
+    return apply
+
+
+def from_list(cells: list[str | None]) -> pa.StringArray:
+    """Return a column of text. JSON can spell half a surrogate pair, which stays an escape."""
+    try:
+        return pa.array(cells, pa.string())
+    except UnicodeEncodeError:
+        encoded = [cell and cell.encode(errors="backslashreplace") for cell in cells]
+        return pa.array(encoded, pa.string())
+
+
+def concatenate(*parts: pa.StringArray | str) -> pa.StringArray:
+    """Return columns and constants joined row by row; a null part makes the row null."""
+    return pc.binary_join_element_wise(*parts, "")
