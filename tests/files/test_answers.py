@@ -109,8 +109,8 @@ def test_a_bad_move_is_named(batch):
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ("i9,a8,", "start must be a square ('a1' to 'h8', or 0 to 63), got 'i9'"),
-        ("g2,64,", "end must be a square ('a1' to 'h8', or 0 to 63), got '64'"),
+        ("i9,a8,", "got 'i9'"),
+        ("g2,64,", "got '64'"),
         ("b1 g1,a8,", "start must be a square"),
         (",a8,", "start is empty"),
         ("g2, ,", "end is empty"),

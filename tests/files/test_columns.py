@@ -42,6 +42,21 @@ def test_columns_are_found(batch, text, flags, header, distance):
     assert (done.status, done.column("distance")) == (0, [distance])
 
 
+@pytest.mark.parametrize(
+    ("text", "distances"),
+    [
+        ("14,56\n0,63\ng2,a8\n", ["4", "6", "4"]),
+        ("src,dst\n14,56\n0,63\ng2,a8\n", ["4", "6", "4"]),
+        ("src,dst\nfoo,bar\nfoo,bar\ng2,a8\n", ["", "", "4"]),
+        ("14,56,knight\n0,63,x\n0,63,start\n", ["4", "6", "6"]),
+        ("z9,q0\ng2,a8\n", ["", "4"]),
+        ("Report,,\ng2,a8,x\n", ["", "4"]),
+    ],
+)
+def test_no_row_of_data_is_taken_for_a_header_or_a_title(batch, text, distances):
+    assert batch(text, "--start-column", 1, "--end-column", 2).column("distance") == distances
+
+
 def test_a_choice_by_content_is_announced(batch):
     assert "no header: reading column 2 as start, column 3 as end;" in batch("7,g2,a8,99\n").err
 

@@ -54,6 +54,12 @@ def test_a_truncated_compressed_file(batch, old, compress, lost):
     assert "cut short or damaged" in batch(compress(MANY[:400_000])[:-lost], "-o", old).refusal()
 
 
+def test_a_failed_run_does_not_finish_its_parquet_on_standard_output():
+    command = [*COMMAND, "-", "--strict", "--format", "parquet"]
+    done = subprocess.run(command, input=b"g2 a8\ng2 z9\n", capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr.count(b"error")) == (2, b"PAR1", 1)
+
+
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_a_full_disk(old, kind):
     done = subprocess.run(

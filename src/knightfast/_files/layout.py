@@ -22,7 +22,7 @@ WHOLE_LINE = ""
 _SEPARATORS = (",", "\t", ";", "|", SPACES)
 _SAMPLE_ROWS = 200
 _DECLARATION = re.compile(rb'\s*"?sep=([\t!#-/:-@|~^])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
-_NEARLY_A_SQUARE = re.compile(r"\s*[a-zA-Z][0-9]{1,2}\s*")
+_NEARLY_A_QUESTION = re.compile(r"\s*([a-zA-Z]?[0-9]{1,2}\s*|(\w+/){4}.*)")
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _read_as(separator: str, data: bytes, request: Request, start: int = 0) -> L
     rows = _rows(data, separator, start)
     index = _named_header(rows, separator, request)
     if index is None and separator not in (SPACES, WHOLE_LINE):
-        index = _unknown_header(rows)
+        index = _unknown_header(rows, request)
     if index is None:  # nothing is a title then: a first line that is not understood is a bad row
         return Layout(separator, [], None, [row.cells for row in rows], start)
     sample = [row.cells for row in rows[index + 1 :]]
@@ -98,7 +98,7 @@ def _named_header(rows: list[Row], separator: str, request: Request) -> int | No
     candidates = []
     for index, row in enumerate(rows):
         names = count_names(row.cells, request)
-        if count_questions(row.cells) > names:
+        if _is_question(row.cells, names, request):
             break
         # Split at spaces, "Routes from here to there" names two roles.
         is_prose = separator == SPACES and len(row.cells) not in (
@@ -110,20 +110,30 @@ def _named_header(rows: list[Row], separator: str, request: Request) -> int | No
     return -max(candidates)[2] if candidates else None
 
 
-def _unknown_header(rows: list[Row]) -> int | None:
-    """Return the row just above the first question, if it is as wide and quite unlike it."""
-    kinds = [set(map(kind_of, row.cells)) for row in rows]
-    for wanted in ({Kind.SQUARE, Kind.FEN}, {Kind.NUMBER}):
-        first = next((index for index, found in enumerate(kinds) if found & wanted), None)
-        if first is not None:
+def _is_question(cells: list[str], names: int, request: Request) -> bool:
+    """Tell a row of data, even one with a cell like "knight", from a title or a header."""
+    if count_questions(cells) > names:
+        return True
+    may_name = 1 if _chosen_numbers(request) else 0
+    return names <= may_name and sum(kind_of(cell) is Kind.NUMBER for cell in cells) > 1
+
+
+def _unknown_header(rows: list[Row], request: Request) -> int | None:
+    """Return the first row that is as full as a row of data, if it is quite unlike one."""
+    width = mode(len(row.cells) for row in reversed(rows)) if rows else 0
+    for index, row in enumerate(rows):
+        cells = row.cells
+        if cells == [str(number) for number in range(width)]:  # pandas' own names
+            return index if any(count_questions(other.cells) for other in rows) else None
+        if _is_question(cells, 0, request) or any(map(_NEARLY_A_QUESTION.fullmatch, cells)):
             break
-    else:
-        return 0 if rows else None
-    if first == 0 or len(rows[first - 1].cells) < len(rows[first].cells):
-        return None
-    above = rows[first - 1].cells
-    is_bad_row = any(_NEARLY_A_SQUARE.fullmatch(cell) or cell.count("/") > 3 for cell in above)
-    return None if is_bad_row else first - 1
+        if len(cells) >= width and 2 * sum(kind_of(c) is not Kind.BLANK for c in cells) >= width:
+            return index
+    return None
+
+
+def _chosen_numbers(request: Request) -> list[int]:
+    return [int(choice) for choice in request.columns.values() if is_number(choice)]
 
 
 def _merit(layout: Layout, request: Request) -> tuple[int, ...]:
@@ -131,13 +141,12 @@ def _merit(layout: Layout, request: Request) -> tuple[int, ...]:
     names = count_names(layout.header.cells, request) if layout.header else 0
     rows = [*layout.sample, *([layout.header.cells] if layout.header else [])]
     widths = [len(cells) for cells in rows] or [0]
-    numbers = [int(choice) for choice in request.columns.values() if is_number(choice)]
     return (
         names if layout.separator != SPACES else 0,
         sum(map(content.recognised_length, layout.sample)),
         sum(map(count_questions, layout.sample)),
         names,
-        max(widths) >= max(numbers, default=1),
+        max(widths) >= max(_chosen_numbers(request), default=1),
         min(widths) > 1 and layout.separator != SPACES,
     )
 
@@ -170,5 +179,5 @@ def _refuse_late_header(layout: Layout, lines: Lines, request: Request) -> None:
         ):
             raise ValueError(
                 f"line {lines.after(row.start).first} looks like the header, but a line above it "
-                "holds a square or a FEN; move the header to the top, or remove what is above it"
+                "looks like a question; move the header to the top, or remove what is above it"
             )

@@ -12,6 +12,7 @@ from knightfast._files.block import Block, Table
 from knightfast._files.columns import roles_by_name
 from knightfast._files.request import Request
 from knightfast._files.source import PIECE, Source
+from knightfast._files.values import plain
 
 _TRIAL_ROWS = 64
 _MAX_ROWS = 1 << 15
@@ -50,7 +51,8 @@ def _rows_per_block(file: pq.ParquetFile) -> int:
         return _MAX_ROWS
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     encoded = max(group.total_byte_size / max(group.num_rows, 1) for group in groups)
-    row_size = max(encoded, trial.nbytes / max(trial.num_rows, 1), 1)
+    decoded = sum(plain(column).nbytes for column in trial.columns) / max(trial.num_rows, 1)
+    row_size = max(encoded, decoded, 1)
     return int(np.clip(2 * PIECE / row_size, _TRIAL_ROWS, _MAX_ROWS))
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-MAX_WORKERS = 16
+MAX_WORKERS = 8
 """One thread reads and writes. It cannot feed more than this, and each worker costs memory."""
 
 
