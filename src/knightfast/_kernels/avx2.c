@@ -1,4 +1,10 @@
 /* The vector search on AVX2: 32 questions at a time. */
+
+/* With only 16 registers, GCC's default order of instructions spills enough to cost a tenth. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "kernel.h"
 
 #ifdef KF_X86_KERNELS

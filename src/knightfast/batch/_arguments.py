@@ -35,18 +35,15 @@ class Constant:
         self.name = name
         self.value = role.parse(value[()] if isinstance(value, np.ndarray) else value, name)
         self.rows_at_once = role.rows_at_once
-        self._role = role
         self._texts: list[str] = []
-        self._element = _element(role, self.value, self._texts)
+        self._element = np.array([_element(role, self.value, self._texts)], role.dtype)
         self._repeated: Array | None = None
 
     def read(self, slab: Index, shape: tuple[int, ...]) -> Rows:
         """Return the value once for each row of a slab of this shape."""
         rows, repeated = prod(shape), self._repeated
         if repeated is None or len(repeated) < rows:
-            repeated = np.empty(rows, self._role.dtype)
-            repeated[...] = self._element
-            self._repeated = repeated
+            repeated = self._repeated = self._element.repeat(rows)
         return Rows(repeated[:rows])
 
     def parsed_at(self, index: tuple[int, ...]) -> object:

@@ -14,5 +14,8 @@ cdef enum:
     OTHER = -5     # something that only Python can judge
 
 
+cdef Cell object_cell(object item) except *
+
+
 cdef inline const char *text_of(Cell cell) noexcept nogil:
     return <const char *><size_t>cell.bits

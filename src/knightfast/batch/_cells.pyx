@@ -4,13 +4,20 @@ A cell of text points into its source, which the caller keeps alive for as long 
 """
 
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 import numpy as np
 
 from knightfast._squares import FULL_BOARD
+
+
+cdef extern from "Python.h":
+    bint PyUnicode_IS_COMPACT_ASCII(object text)
+
+
+cdef object LARGEST = FULL_BOARD
 
 CELL = np.dtype([("bits", np.uint64), ("tag", np.int64)])
 INTEGER_TAG, NEGATIVE_TAG, BOOL_TAG = INTEGER, NEGATIVE, BOOL
@@ -25,28 +32,36 @@ cdef inline Cell text_cell(const void *text, int64_t length) noexcept nogil:
     return Cell(<size_t>text, length)
 
 
-cdef inline Cell object_cell(object item) except *:
+cdef Cell object_cell(object item) except *:
+    if isinstance(item, str) and PyUnicode_IS_COMPACT_ASCII(item):
+        return text_cell(PyUnicode_DATA(item), PyUnicode_GET_LENGTH(item))
+    if type(item) is int:
+        return integer_cell(item)
+    return unusual_cell(item)
+
+
+cdef inline Cell integer_cell(object item) except *:
+    cdef int overflow
+    cdef long long number = PyLong_AsLongLongAndOverflow(item, &overflow)
+    if not overflow:
+        return Cell(<uint64_t>number, NEGATIVE if number < 0 else INTEGER)
+    if overflow > 0 and item <= LARGEST:
+        return Cell(PyLong_AsUnsignedLongLongMask(item), INTEGER)
+    return Cell(0, OTHER)
+
+
+cdef Cell unusual_cell(object item) except *:
     cdef Py_ssize_t length
     cdef const char *text
-    cdef int overflow
-    cdef long long number
     if isinstance(item, str):
         try:
             text = PyUnicode_AsUTF8AndSize(item, &length)
         except UnicodeEncodeError:
             return Cell(0, OTHER)
         return text_cell(text, length)
-    if type(item) is int:
-        number = PyLong_AsLongLongAndOverflow(item, &overflow)
-        if not overflow:
-            return Cell(<uint64_t>number, NEGATIVE if number < 0 else INTEGER)
-        if overflow > 0 and item <= FULL_BOARD:
-            return Cell(PyLong_AsUnsignedLongLongMask(item), INTEGER)
-    elif item is None or (isinstance(item, float) and item != item):
-        return Cell(0, MISSING)  # pandas writes NaN for a missing object
-    elif type(item).__name__ == "NAType":
-        return Cell(0, MISSING)
-    return Cell(0, OTHER)
+    # pandas writes NaN or NA for a missing object.
+    is_nan = isinstance(item, float) and item != item
+    return Cell(0, MISSING if item is None or is_nan or type(item).__name__ == "NAType" else OTHER)
 
 
 def of_objects(list items not None):

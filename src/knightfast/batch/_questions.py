@@ -1,6 +1,5 @@
 """The questions about squares and masks."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -14,11 +13,17 @@ from knightfast._squares import is_light as square_is_light
 from knightfast.batch import _results, _roles
 from knightfast.batch._arguments import Argument, Constant, argument
 from knightfast.batch._pieces import Array
-from knightfast.batch._runner import Errors, run
+from knightfast.batch._runner import Errors, parse_options, run
+from knightfast.batch._short_cut import few_plain_rows
 
 ColumnLike: TypeAlias = Any
 """A NumPy array, list, tuple, or pandas, polars or pyarrow column; or one value for every row."""
 
+_ROUTE_RESULTS = {
+    "distance": _results.DISTANCE,
+    "count_paths": _results.COUNT,
+    "path": _results.PATH,
+}
 _IS_LIGHT = np.array([square_is_light(square) for square in range(64)])
 _NAMES_OR_BLANK = np.array([*NAMES, ""])
 
@@ -38,12 +43,7 @@ def distance(
     Each element is one question, and columns broadcast. A bad element raises, naming its row, or
     with errors="coerce" gives INVALID. `workers` is a number of threads, or -1 for every core.
     """
-    kernel = chosen()
-    compute: Callable[..., None] = partial(kernel.distance, parse_flag(open_end, "open_end"))
-    arguments = _routes(start, end, blocked)
-    if isinstance(arguments[-1], Constant) and arguments[-1].value == 0:
-        compute, arguments = kernel.empty_distance, arguments[:-1]
-    return run(compute, arguments, [_results.DISTANCE], errors, workers, out)[0]
+    return _routes("distance", start, end, blocked, open_end, out, errors, workers)
 
 
 def mask_distance(
@@ -77,8 +77,7 @@ def count_paths(
     workers: int = 1,
 ) -> NDArray[np.int64]:
     """Return the number of shortest paths for each row; see `distance`."""
-    compute = partial(chosen().count_paths, parse_flag(open_end, "open_end"))
-    return run(compute, _routes(start, end, blocked), [_results.COUNT], errors, workers, out)[0]
+    return _routes("count_paths", start, end, blocked, open_end, out, errors, workers)
 
 
 def distance_map(
@@ -107,8 +106,7 @@ def path(
     workers: int = 1,
 ) -> NDArray[np.int8]:
     """Return each row's path along a new last axis of MAX_PATH, padded with -1; see `distance`."""
-    compute = partial(chosen().path, parse_flag(open_end, "open_end"))
-    return run(compute, _routes(start, end, blocked), [_results.PATH], errors, workers, out)[0]
+    return _routes("path", start, end, blocked, open_end, out, errors, workers)
 
 
 def is_light(
@@ -150,12 +148,30 @@ def _look_up(table: Array, squares: Array, out: Array) -> None:
     table.take(squares, out=out, mode="clip")
 
 
-def _routes(start: ColumnLike, end: ColumnLike, blocked: ColumnLike) -> list[Argument]:
-    return [
-        argument("start", _roles.SQUARE, start),
-        argument("end", _roles.SQUARE, end),
-        _blockers(blocked),
-    ]
+def _routes(
+    question: str,
+    start: ColumnLike,
+    end: ColumnLike,
+    blocked: ColumnLike,
+    open_end: object,
+    out: object,
+    errors: object,
+    workers: object,
+) -> Array:
+    """Answer a question about routes between two squares by the kernel's method of that name."""
+    kernel, result = chosen(), _ROUTE_RESULTS[question]
+    compute = partial(getattr(kernel, question), parse_flag(open_end, "open_end"))
+    if out is None and (columns := few_plain_rows(start, end, blocked)) is not None:
+        parse_options(errors, workers)
+        answers = np.empty(columns[0].shape + result.row_shape, result.dtype)
+        compute(*columns, answers)
+        return answers
+
+    arguments = [argument("start", _roles.SQUARE, start), argument("end", _roles.SQUARE, end)]
+    blockers = _blockers(blocked)
+    if question == "distance" and isinstance(blockers, Constant) and blockers.value == 0:
+        return run(kernel.empty_distance, arguments, [result], errors, workers, out)[0]
+    return run(compute, [*arguments, blockers], [result], errors, workers, out)[0]
 
 
 def _blockers(blocked: ColumnLike) -> Argument:

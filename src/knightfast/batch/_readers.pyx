@@ -23,6 +23,7 @@ ctypedef fused Value:
     uint8_t
     uint64_t
     kf_target
+    Cell
 
 ctypedef fused Unsigned:
     uint8_t
@@ -52,7 +53,7 @@ cdef inline bint spells(Cell cell, const char *word) noexcept nogil:
     return True
 
 
-cdef inline bint read_square(Cell cell, uint8_t *out) noexcept nogil:
+cdef bint read_square(Cell cell, uint8_t *out) noexcept nogil:
     if cell.tag > 2:
         cell = stripped(cell)
     if cell.tag == 2:
@@ -136,7 +137,7 @@ cdef inline bint read_decimal(const char *at, const char *end, uint64_t *out) no
     return plain
 
 
-cdef inline bint read_mask(Cell cell, uint64_t *out) noexcept nogil:
+cdef bint read_mask(Cell cell, uint64_t *out) noexcept nogil:
     out[0] = cell.bits
     if not 0 <= cell.tag <= LONGEST_PLAIN:
         return cell.tag == INTEGER or cell.tag == NEGATIVE
@@ -169,6 +170,15 @@ cdef inline bint read_target(Cell cell, kf_target *out) noexcept nogil:
 cdef inline bint read_target_mask(Cell cell, kf_target *out) noexcept nogil:
     out.kind = KF_TARGET_SQUARES
     return read_mask(cell, &out.squares)
+
+
+cdef inline bint read_text(Cell cell, Cell *out) noexcept nogil:
+    out[0] = cell
+    return cell.tag >= 0
+
+
+cdef inline bint read_optional_text(Cell cell, Cell *out) noexcept nogil:
+    return read_text(cell, out) or cell.tag == MISSING
 
 
 # ---- Columns -----------------------------------------------------------------------------------
@@ -212,6 +222,14 @@ def targets(Cells cells, kf_target[::1] out, uint8_t[::1] undecided):
 
 def target_masks(Cells cells, kf_target[::1] out, uint8_t[::1] undecided):
     return each[kf_target](read_target_mask, cells, &out[0], undecided)
+
+
+def texts(Cells cells, Cell[::1] out, uint8_t[::1] undecided):
+    return each[Cell](read_text, cells, &out[0], undecided)
+
+
+def optional_texts(Cells cells, Cell[::1] out, uint8_t[::1] undecided):
+    return each[Cell](read_optional_text, cells, &out[0], undecided)
 
 
 def all_on_board(const uint8_t[::1] squares):

@@ -10,7 +10,7 @@ from knightfast._errors import as_integer
 from knightfast._position import options
 from knightfast._position.compiled import TARGET_SQUARES
 from knightfast._squares import is_bitboard, parse_mask, parse_square
-from knightfast.batch import _cells, _readers
+from knightfast.batch import _readers
 from knightfast.batch._cells import CELL
 from knightfast.batch._pieces import CELL_ROWS, INTEGER_ROWS, Array
 
@@ -56,24 +56,13 @@ def _parse_target_mask(value: object, argument: str) -> tuple[int, int]:
     return parse_mask(value, argument), TARGET_SQUARES
 
 
-def _read_fens(cells: Array, out: Array, undecided: Array) -> int:
-    out[:] = cells
-    return int(np.count_nonzero(np.less(cells["tag"], 0, out=undecided.view(bool))))
-
-
-def _read_moves(cells: Array, out: Array, undecided: Array) -> int:
-    _read_fens(cells, out, undecided)
-    undecided &= cells["tag"] != _cells.MISSING_TAG
-    return int(np.count_nonzero(undecided))
-
-
 SQUARE = Role(_BYTE, parse_square, _readers.squares, _integer_squares, INTEGER_ROWS)
 SQUARE_OR_NEGATIVE = Role(
     _BYTE, _parse_square_or_negative, _readers.squares_or_negatives, _integer_squares
 )
 MASK = Role(np.dtype(np.uint64), parse_mask, _readers.masks, _integer_masks, INTEGER_ROWS)
-FEN = Role(CELL, options.parse_fen, _read_fens)
-MOVES = Role(CELL, options.parse_moves, _read_moves)
+FEN = Role(CELL, options.parse_fen, _readers.texts)
+MOVES = Role(CELL, options.parse_moves, _readers.optional_texts)
 TARGET = Role(_TARGET, options.parse_target, _readers.targets)
 TARGET_MASK = Role(_TARGET, _parse_target_mask, _readers.target_masks)
 KNIGHT = Role(_BYTE, options.parse_knight, _readers.knights, _integer_squares)

@@ -19,6 +19,11 @@ Errors: TypeAlias = Literal["raise", "coerce"]
 _SLAB_BYTES = 1 << 21  # of a result; `out` may need a scratch copy of this size
 
 
+def parse_options(errors: object, workers: object) -> tuple[bool, int]:
+    """Return whether bad rows are marked rather than refused, and the number of threads."""
+    return parse_choice(errors, "errors", ("raise", "coerce")) == "coerce", parse_workers(workers)
+
+
 def run(
     compute: Callable[..., Array | None],
     arguments: Sequence[Argument],
@@ -33,8 +38,7 @@ def run(
     `compute` takes a slab's arguments, then its results, flat and contiguous. If it finds bad rows
     itself it returns their flags, and `explain` must raise when given such a row's parsed values.
     """
-    coerce = parse_choice(errors, "errors", ("raise", "coerce")) == "coerce"
-    threads = parse_workers(workers)
+    coerce, threads = parse_options(errors, workers)
     shape = _broadcast(arguments)
     if out is not None:
         _check_out(out, shape, results[0])

@@ -19,26 +19,20 @@ INLINE void add_up(vec ways[64], int colour, const board *blocked) {
 }
 
 INLINE vec route_counts(const routes *route) {
-    const vec start = route->start.file + (route->start.rank << 3);
-    vec moves_left = route_distances(route);
-    vec counting = ~equal(moves_left, splat(0xff));
+    const vec start = number_of(route->start), end = number_of(route->end);
+    vec counting = ~equal(route_distances(route), splat(0xff));
     vec counts = {0}, ways[64];
 
-    /* As in route_distances(), lanes that start on a light square move once first. */
     EACH(square, 64)
     if (colour_of(square) == LIGHT) ways[square] = equal(start, splat((uint8_t)square)) & 1;
-    add_up(ways, DARK, &route->blocked);
-    EACH(square, 64)
-    if (colour_of(square) == DARK) ways[square] |= equal(start, splat((uint8_t)square)) & 1;
-
-    for (moves_left &= 0xfe;; moves_left -= 2) {
-        const vec arrived = counting & is_zero(moves_left);
-        EACH(square, 64)
-        if (colour_of(square) == DARK) counts |= ways[square] & holds(route->end, square) & arrived;
-        counting ^= arrived;
+    for (;;) {
+        add_up(ways, DARK, &route->blocked);
+        vec arrived = {0};
+        EACH(square, 64) arrived |= ways[square] & equal(end, splat((uint8_t)square));
+        counts |= arrived & counting;
+        counting &= is_zero(counts);
         if (!any(counting)) return counts;
         add_up(ways, LIGHT, &route->blocked);
-        add_up(ways, DARK, &route->blocked);
     }
 }
 

@@ -3,25 +3,26 @@
  * then contains the one two before it, and a lane that has stopped growing will never arrive. */
 
 INLINE vec route_distances(const routes *route) {
-    /* Lanes that start on a light square move once, so that all lanes then move in step. */
-    half level = joined(only(route->start, ~route->odd),
-                        step(only(route->start, route->odd), LIGHT, &route->blocked));
-    const vec away = disjoint(level, route->end);
-    const vec shut = ~disjoint(route->blocked.colour[DARK], route->end);
-    vec moves = (route->odd & 1) | (away & shut);
-    vec searching = away & ~shut;
+    /* The first move is by table, and so is the last to a light end. Dark squares are then all
+     * that is ever compared, and one comparison serves two moves. */
+    const half goal = nearest_dark(route->end);
+    half level = without(nearest_dark(route->start), route->blocked.colour[DARK]);
+    const vec there = equal(route->start.file, route->end.file) &
+                      equal(route->start.rank, route->end.rank);
+    vec moves = ((2 + is_dark(route->end)) | route->shut) & ~there; /* a flag is -1 */
+    vec searching = disjoint(level, goal) & ~(there | route->shut);
     vec last_weight = {0};
 
-    while (any(searching)) {
+    do {
         level = step(step(level, DARK, &route->blocked), LIGHT, &route->blocked);
         moves += searching & 2;
-        searching &= disjoint(level, route->end);
+        searching &= disjoint(level, goal);
 
         const vec stuck = searching & equal(weight(level), last_weight);
         last_weight = weight(level);
-        moves |= stuck; /* a flag is KF_UNREACHABLE */
+        moves |= stuck;
         searching ^= stuck;
-    }
+    } while (any(searching));
     return moves;
 }
 
@@ -53,11 +54,12 @@ INLINE vec mask_distances(board reached, const board *ends, const board *blocked
 
 TARGET static void mask_distance(kf_columns columns, size_t row, size_t stop, void *out) {
     for (int8_t *moves = out; row < stop; row += LANES) {
-        const board ends = load_masks(columns.ends + row, splat(0));
-        board blocked = load_masks(columns.blocked + row, splat(0));
-        if (columns.open_end)
-            EACH(c, 2) blocked.colour[c] = without(blocked.colour[c], ends.colour[c]);
-        store(moves + row,
-              mask_distances(load_masks(columns.starts + row, splat(0)), &ends, &blocked));
+        const masks end_masks = load_masks(columns.ends + row, splat(0));
+        masks blocked_masks = load_masks(columns.blocked + row, splat(0));
+        if (columns.open_end) EACH(rank, 8) blocked_masks.rank[rank] &= ~end_masks.rank[rank];
+
+        const board starts = by_colour(load_masks(columns.starts + row, splat(0)));
+        const board ends = by_colour(end_masks), blocked = by_colour(blocked_masks);
+        store(moves + row, mask_distances(starts, &ends, &blocked));
     }
 }

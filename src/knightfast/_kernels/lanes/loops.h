@@ -1,5 +1,6 @@
 /* Makes a kernel out of the primitives that vector.h asks for. */
 #include "board.h"
+#include "columns.h"
 
 #include "distance.h"
 #include "empty.h"

@@ -2,8 +2,8 @@
  * number of rounds that it spent unreached. */
 
 INLINE void map_distances(squares start, const board *blocked, bool open_end, vec moves[64]) {
-    const vec odd = is_light(start);
-    board reached = {{only(start, ~odd), only(start, odd)}};
+    const vec odd = ~is_dark(start);
+    board reached = by_colour(mask_of(start));
     half level = reached.colour[LIGHT];
     half dark_start = reached.colour[DARK];
     vec last_weight = {0};
@@ -29,7 +29,7 @@ INLINE void map_distances(squares start, const board *blocked, bool open_end, ve
 
 TARGET static void distance_map(kf_columns columns, size_t row, size_t stop, void *out) {
     for (int8_t *maps = out; row < stop; row += LANES) {
-        const board blocked = load_masks(columns.blocked + row, splat(0));
+        const board blocked = by_colour(load_masks(columns.blocked + row, splat(0)));
         vec moves[64];
         map_distances(load_squares(columns.start + row), &blocked, columns.open_end, moves);
 

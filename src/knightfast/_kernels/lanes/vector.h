@@ -10,7 +10,12 @@ typedef uint8_t vec __attribute__((vector_size(LANES)));
 #define INLINE static inline __attribute__((always_inline)) TARGET
 
 /* A loop that must be unrolled, so that its arrays can live in registers. */
-#define EACH(index, count) _Pragma("GCC unroll 64") for (int index = 0; index < (count); index++)
+#ifdef __clang__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 64")
+#endif
+#define EACH(index, count) UNROLLED for (int index = 0; index < (count); index++)
 
 /* A table for look_up(), from a macro of the index. */
 #define TABLE(f)                                                                                   \
