@@ -1,0 +1,33 @@
+"""What `make demo` shows: a route, a colour, and a million questions beside pure Python."""
+
+import time
+
+import numpy as np
+
+import knightfast as kf
+from knightfast import batch, pure
+
+ROWS, SAMPLE = 1_000_000, 20_000
+
+route = kf.path("g2", "a8") or []
+print(f"g2 to a8: {len(route) - 1} ({' → '.join(route)})")
+print(f"d3 is {kf.colour('d3')}")
+
+generator = np.random.default_rng(281)
+start, end = generator.integers(0, 64, (2, ROWS), np.uint8)
+blocked = np.bitwise_and(*generator.integers(0, 2**64, (2, ROWS), np.uint64))
+sample = list(zip(*(column[:SAMPLE].tolist() for column in (start, end, blocked)), strict=True))
+
+began = time.perf_counter()
+moves = batch.distance(start, end, blocked=blocked)
+compiled = (time.perf_counter() - began) / ROWS
+
+began = time.perf_counter()
+expected = [pure.distance(here, there, blocked=mask) for here, there, mask in sample]
+python = (time.perf_counter() - began) / SAMPLE
+
+assert [None if each < 0 else each for each in moves[:SAMPLE].tolist()] == expected
+print(f"{ROWS:,} questions, a quarter of the squares blocked: the longest has {moves.max()} moves")
+print(f"  batch.distance ({batch.kernel()}): {compiled * 1e9:.1f} ns each")
+print(f"  pure.distance, on the first {SAMPLE:,}: {python * 1e9:,.0f} ns each")
+print(f"  the same answers, {python / compiled:,.0f} times as fast")

@@ -1,0 +1,144 @@
+"""The package as users get it: sdist to wheel to a fresh environment, far from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import chess
+import pytest
+
+import knightfast as kf
+
+from support import ROOT, require, run
+
+pytestmark = pytest.mark.installs
+
+LITTER = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "*.so", "__pycache__")
+ROUTE = "4 (g2 → e3 → c4 → b6 → a8)\n"
+
+
+class Environment:
+    def __init__(self, folder, *requirements):
+        self.folder = folder
+        self.python = folder / "venv/bin/python"
+        self.knightfast = folder / "venv/bin/knightfast"
+        self.variables = {**os.environ, "PYTHONPATH": "", "PYTHONUTF8": "1"}
+        run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+        self.install(*requirements)
+        shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True, ignore=LITTER)
+
+    def install(self, *requirements):
+        run(sys.executable, "-m", "pip", "--python", self.python, "install", *requirements)
+
+    def run(self, *command, within="."):
+        return run(*command, cwd=self.folder / within, env=self.variables)
+
+    def assert_does_the_main_job(self):
+        assert self.run(self.knightfast, "g2", "a8") == ROUTE
+        assert "the same answers" in self.run(self.python, "demo.py")
+        include = self.run(self.python, "-c", "import knightfast; print(knightfast.get_include())")
+        assert include.startswith(str(self.folder))
+
+    def assert_answers_a_file(self):
+        printed = self.run(self.knightfast, "batch", "questions.csv")
+        assert printed.splitlines()[0].endswith("distance,status")
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    return shutil.copytree(ROOT, tmp_path_factory.mktemp("source") / "knightfast", ignore=LITTER)
+
+
+@pytest.fixture(scope="module")
+def wheel(source, tmp_path_factory):
+    """`build` makes the sdist, and then the wheel from the sdist alone."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", folder, source)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def full(wheel, tmp_path_factory):
+    return Environment(
+        tmp_path_factory.mktemp("full"), f"{wheel}[all]", "chess", "Cython", "setuptools"
+    )
+
+
+def test_the_wheel_holds_what_callers_need_and_no_sources(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = {name.removeprefix("knightfast/") for name in archive.namelist()}
+    needed = {"py.typed", "core.pyi", "core.pxd", "include/knightfast.h", "_web/static/index.html"}
+    assert needed <= names
+    assert not [name for name in names if name.endswith((".c", ".pyx"))]
+
+
+def test_the_base_install_needs_numpy_alone(wheel, tmp_path):
+    base = Environment(tmp_path, wheel)
+    base.assert_does_the_main_job()
+    installed = run(sys.executable, "-m", "pip", "--python", base.python, "freeze").splitlines()
+    assert [line[:5] for line in installed] == ["knigh", "numpy"]
+
+    for extra, command in {
+        "files": [base.knightfast, "batch", "questions.csv"],
+        "web": [base.knightfast, "serve"],
+        "numba": [base.python, "-c", "import knightfast.numba"],
+    }.items():
+        done = subprocess.run(
+            command, cwd=tmp_path, env=base.variables, capture_output=True, text=True
+        )
+        assert done.returncode != 0
+        assert f'pip install ".[{extra}]"' in done.stderr.splitlines()[-1]
+
+
+def test_the_wheel_with_all_extras(full):
+    full.assert_does_the_main_job()
+    full.assert_answers_a_file()
+    assert not full.run(full.python, "-c", "from knightfast._web.app import create_app as c; c()")
+
+
+def test_from_a_git_url(source, tmp_path):
+    git = [require("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Test"]):
+        run(*git, *words)
+    address = f"git+{source.as_uri()}@{run(*git, 'rev-parse', 'HEAD').strip()}"
+    environment = Environment(tmp_path, f"knightfast @ {address}")
+    environment.assert_does_the_main_job()
+    environment.install(f"knightfast[all] @ {address}")
+    environment.assert_answers_a_file()
+
+
+def test_the_cpp_example(full):
+    cmake = require("cmake")
+    require("c++")
+    full.run(cmake, "-S", "cpp", "-B", "cpp/build", f"-DPython_EXECUTABLE={full.python}")
+    full.run(cmake, "--build", "cpp/build")
+    position = kf.Position("6k1/5pp1/8/8/4N3/8/8/N3K3 w")
+    moves = {
+        name: position.distance("check", knight=name, avoid="attacked") for name in ("a1", "e4")
+    }
+    assert full.run("cpp/build/king_hunt").splitlines() == [
+        f"{name}: {count} moves, bonus {40 >> count}" for name, count in moves.items()
+    ]
+
+
+def test_the_cython_example(full):
+    full.run(full.python, "setup.py", "build_ext", "--inplace", within="cython")
+    code = "from farthest import longest_route as f; print(f(0), f(0x915C1CFCDC9C1C41))"
+    assert full.run(full.python, "-c", code, within="cython") == "6 33\n"
+
+
+def test_the_numba_example_fresh_and_from_its_cache(full):
+    for _ in range(2):
+        assert full.run(full.python, "numba_caller.py") == "blocking c3 makes it 4 moves\n"
+        assert list(full.folder.glob("__pycache__/numba_caller.*.nbc"))
+
+
+def test_the_chess_player_brings_out_a_knight(full):
+    board = chess.Board()
+    for word in full.run(full.python, "chess_player.py").split():
+        if not word.endswith("."):
+            board.push_san(word)
+    assert len(board.move_stack) == 4
+    assert board.move_stack[0].from_square in (chess.B1, chess.G1)

@@ -1,0 +1,169 @@
+"""Position and the batch, against python-chess, under every combination of options."""
+
+import csv
+import os
+import pickle
+import random
+from itertools import pairwise, product
+from pathlib import Path
+
+import chess
+import pytest
+
+import knightfast as kf
+from knightfast import batch
+
+import oracle
+import position_oracle
+from support import cases
+
+OPTIONS = [
+    dict(zip(("avoid", "capture", "safe_end", "legal"), values, strict=True))
+    for values in product(("occupied", "pawns", "attacked"), *[(True, False)] * 3)
+]
+START = chess.STARTING_FEN
+
+
+def question_about(board, generator):
+    side = board.turn if generator.random() < 0.7 else not board.turn
+    knights = list(board.pieces(chess.KNIGHT, side))
+    knight = generator.choice(knights) if knights and generator.random() < 0.3 else None
+    squares = set(generator.sample(range(64), generator.choice([1, 1, 2, 20])))
+    return side, generator.choice(["check", "outpost", squares, squares]), knight
+
+
+def assert_replays_legally(board, path):
+    board = board.copy()
+    side = board.color_at(path[0])
+    for here, there in pairwise(path):
+        board.turn = side
+        assert board.is_legal(chess.Move(here, there))
+        board.push(chess.Move(here, there))
+
+
+@pytest.mark.parametrize("rules", OPTIONS, ids=lambda rules: "-".join(map(str, rules.values())))
+def test_agrees_with_python_chess(rules):
+    generator = random.Random(str(rules))
+    boards = position_oracle.boards()
+    assert len(boards) > 2000
+    sides, targets, knights = zip(*(question_about(b, generator) for b in boards), strict=True)
+    columns = {"target": targets, "side": sides, "knight": knights, **rules}
+    distances, movers = batch.position_distance(boards, **columns)
+    paths = batch.position_path(boards, **columns)
+    counts = batch.position_count_paths(boards, **columns)
+
+    for row, (board, side, target, knight) in enumerate(
+        zip(boards, sides, targets, knights, strict=True)
+    ):
+        right = position_oracle.Answer(board, side, target, knight, **rules)
+        position, options = kf.Position(board), {"side": side, "knight": knight, **rules}
+        assert position.distance(target, **options) == (right.code if right.path else None)
+        assert position.path(target, **options) == (oracle.names(right.path) or None)
+        assert position.all_paths(target, **options) == sorted(map(oracle.names, right.paths))
+        assert position.count_paths(target, **options) == counts[row] == len(right.paths)
+        assert position.next_moves(target, **options) == [
+            chess.Move(*move).uci()
+            for move in sorted({tuple(path[:2]) for path in right.paths if len(path) > 1})
+        ]
+        assert list(position.distance_map(**options).items()) == [
+            (oracle.NAMES[square], moves) for square, moves in sorted(right.map.items())
+        ]
+        assert (distances[row], movers[row]) == (right.code, (right.path or [-1])[0])
+        assert paths[row].tolist() == [*(right.path or [right.code]), *[-1] * 34][:34]
+        if rules["legal"] and right.path:
+            assert_replays_legally(board, right.path)
+
+
+@pytest.mark.parametrize("case", cases("positions.tsv"), ids=lambda case: case["shows"])
+def test_hard_cases(case):
+    pairs = (option.split("=") for option in case["options"].split())
+    options = {name: {"False": False}.get(value, value) for name, value in pairs}
+    moves = kf.Position(case["fen"]).distance(case["target"], **options)
+    assert (-1 if moves is None else moves) == int(case["distance"])
+    answer = batch.position_distance([case["fen"]], case["target"], **options)
+    assert answer.distance.tolist() == [int(case["distance"])]
+
+
+def test_real_files():
+    folder = os.environ.get("KNIGHTFAST_TEST_DATA")
+    if not folder:
+        pytest.skip("KNIGHTFAST_TEST_DATA names no folder of EPD files and Lichess puzzles")
+    lines = [line for path in Path(folder).glob("*.epd") for line in path.read_text().splitlines()]
+    rows = [(line, "") for line in lines if line.strip("\0 ")]
+    for path in Path(folder).glob("*.csv"):
+        rows += [row[1:3] for row in csv.reader(path.read_text().splitlines()) if row[1] != "FEN"]
+    fens, moves = zip(*rows, strict=True)
+    rules = {"avoid": "attacked", "capture": True, "safe_end": True, "legal": True}
+    distances = batch.position_distance(fens, "check", moves=moves, plies=1, **rules).distance
+
+    for fen, played, distance in zip(fens, moves, distances, strict=True):
+        board = chess.Board(fen if played else " ".join(fen.split()[:2]))
+        if played:
+            board.push_uci(played.split()[0])
+        assert kf.Position(fen, moves=played, plies=1).board_fen() == board.board_fen()
+        assert distance == position_oracle.Answer(board, board.turn, "check", **rules).code
+
+
+def test_what_a_position_says_of_itself():
+    position = kf.Position(START)
+    assert (position.turn, position.occupied) == ("white", 0xFFFF00000000FFFF)
+    assert position.knights() == position.knights(True) == ["b1", "g1"]
+    assert position.knights("black") == position.knights(False) == ["b8", "g8"]
+    assert kf.Position(chess.STARTING_BOARD_FEN).turn is None
+    assert repr(pickle.loads(pickle.dumps(position))) == f"Position('{chess.STARTING_BOARD_FEN} w')"
+
+
+def test_blocked_lifts_the_knight_and_ignores_pins():
+    position = kf.Position("4r3/8/3p4/8/8/8/4N3/4K3 w")
+    pieces = kf.mask("e1 d6 e8")
+    assert position.blocked("e2") == pieces
+    assert position.blocked("e2", avoid="pawns") == pieces | kf.mask("c5 e5")
+    rook = (chess.BB_RANK_8 | chess.BB_FILE_E) & ~chess.BB_E2
+    assert position.blocked("e2", avoid="attacked") == pieces | kf.mask("c5") | rook
+
+
+@pytest.mark.parametrize(
+    ("fen", "target", "moves"),
+    [
+        ("4r3/8/8/8/8/2N5/8/K3K3 w", "g3", 2),  # with two kings, neither is protected
+        ("4r3/8/8/8/7b/2N5/8/4K3 w", "e2", None),  # double check
+        ("8/8/8/8/8/3n4/1N6/4K3 w", "d3", 1),  # takes the attacker
+        ("4r3/8/8/8/8/8/4N3/4K3 w", "e2", 0),  # pinned, but already there
+        ("8/8/8/8/8/1k6/8/N7 w", "b3", None),  # a king is never taken
+        ("8/8/8/8/8/k6k/8/N7 w", "check", 1),  # either king will do
+    ],
+)
+def test_boards_that_games_seldom_reach(fen, target, moves):
+    assert kf.Position(fen).distance(target) == moves
+
+
+def test_a_board_full_of_knights():
+    fen = "/".join(["NNNNNNNN"] * 8) + " w"
+    assert kf.Position(fen).count_paths(set(range(64))) == 64
+    assert batch.position_count_paths([fen], target_mask=-1).tolist() == [64]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"knight": "a1"}, ValueError, "knight must be a square that holds a knight, got 'a1'"),
+        ({"knight": "b1", "side": "black"}, ValueError, "knight must be black, as side is"),
+        ({"side": "red"}, ValueError, "side must be 'white', 'black', True or False, got 'red'"),
+        ({"side": 1}, TypeError, "side must be"),
+        ({"avoid": "all"}, ValueError, "avoid must be one of 'occupied', 'pawns', 'attacked'"),
+        ({"legal": "no"}, TypeError, "legal must be True or False"),
+        ({"target": "mate"}, ValueError, "'check' or 'outpost', got 'mate'"),
+    ],
+)
+def test_refused_options(options, error, message):
+    with pytest.raises(error, match=message):
+        kf.Position(START).distance(**{"target": "e5", **options})
+    with pytest.raises(error, match=message):
+        batch.position_distance([START], **{"target": "e5", **options})
+
+
+def test_a_side_must_come_from_somewhere():
+    position = kf.Position(chess.STARTING_BOARD_FEN)
+    assert position.distance("f6", knight="g8") == position.distance("f6", side="black") == 1
+    with pytest.raises(ValueError, match="no side to move"):
+        position.distance("f6")

@@ -1,0 +1,175 @@
+"""What is accepted as a square or a mask, and the message for everything that is not."""
+
+import itertools
+import re
+
+import chess
+import numpy as np
+import pytest
+
+import knightfast as kf
+from knightfast import pure
+
+from oracle import NAMES
+
+both = pytest.mark.parametrize("twin", [kf, pure], ids=["compiled", "pure"])
+D4_E5 = 1 << 27 | 1 << 36
+
+
+class DrainingBitboard:
+    """Like the Bitboard of some chess libraries: iterating empties it."""
+
+    def __init__(self, bits):
+        self.bits = bits
+
+    def __int__(self):
+        return self.bits
+
+    def __iter__(self):
+        self.bits = 0
+        return iter(())
+
+
+def test_names_numbers_and_colours():
+    for number, name in enumerate(NAMES):
+        assert kf.square(name) == kf.square(file=number % 8, rank=number // 8) == number
+        assert kf.square_name(number) == name == chess.square_name(number)
+        assert kf.is_light(name) is (number in chess.SquareSet(chess.BB_LIGHT_SQUARES))
+    assert [kf.colour(name) for name in ("d3", "e6", "g5")] == ["light", "light", "dark"]
+    assert kf.color("a1") == "dark"
+
+
+@pytest.mark.parametrize("value", ["g2", "G2", " g2\t", 14, np.uint8(14), np.array(14), chess.G2])
+def test_spellings_of_a_square(value):
+    assert kf.square_name(value) == "g2"
+    assert kf.distance(value, "a8") == 4
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *(D4_E5, D4_E5 - 2**64, np.uint64(D4_E5), str(D4_E5), str(D4_E5 - 2**64), hex(D4_E5)),
+        *("d4 e5", "d4,e5", " D4 , e5 ", "d4 e5 d4", f" 0X{D4_E5:016X} "),
+        *(["d4", "e5"], ("d4", "e5"), [27, 36], {27, "e5"}, np.array([27, 36]), {27: 1, 36: 2}),
+        *(chess.SquareSet(D4_E5), DrainingBitboard(D4_E5)),
+    ],
+    ids=repr,
+)
+def test_spellings_of_a_mask(value):
+    assert kf.squares(value) == kf.squares(value) == ["d4", "e5"]
+
+
+def test_the_edges_of_a_mask():
+    assert kf.squares("") == kf.squares(0) == kf.squares(-(2**64)) == kf.squares([]) == []
+    assert kf.squares(-1) == kf.squares(2**64 - 1) == kf.squares(range(64)) == NAMES
+    assert kf.squares(np.int64(-(2**63))) == ["h8"]
+    assert kf.mask("d4 e5") == kf.mask(chess.SquareSet(D4_E5)) == D4_E5
+
+
+@both
+@pytest.mark.parametrize(
+    "starts",
+    ["b1 g1", "b1,g1", {1, 6}, ["b1", "g1"], np.array(["b1", "g1"]), chess.SquareSet([1, 6])],
+    ids=repr,
+)
+def test_spellings_of_several_squares(twin, starts):
+    assert twin.path(starts, "h3") == ["g1", "h3"]
+    assert twin.path("a3", starts) == ["a3", "b1"]
+
+
+@both
+def test_a_bitboard_is_never_a_square_number(twin):
+    assert twin.distance(chess.SquareSet(2), "a3") == 1  # b1, though int() of it is c1
+    assert twin.distance(DrainingBitboard(2), "a3") == 1
+    assert twin.distance(set(), "a3") is twin.distance("a3", []) is None
+
+
+def refused(error, *parts):
+    return pytest.raises(error, match=".*".join(map(re.escape, parts)))
+
+
+@both
+@pytest.mark.parametrize(
+    ("value", "error", "rule", "got"),
+    [
+        (True, TypeError, "a square ('a1' to 'h8', or 0 to 63)", "got True"),
+        (np.True_, TypeError, "a square", "True"),
+        (1.0, TypeError, "a square", "got 1.0"),
+        (None, TypeError, "a square", "got None"),
+        (b"g2", TypeError, "a square", "got b'g2'"),
+        ("i9", ValueError, "a square from 'a1' to 'h8'", "got 'i9'"),
+        ("g22", ValueError, "a square from 'a1' to 'h8'", "got 'g22'"),
+        ("", ValueError, "a square", "got ''"),
+        ("0x1f", ValueError, "a square", "got '0x1f'"),
+        ("a1 i9", ValueError, "a square", "got 'i9'"),
+        (64, ValueError, "0 to 63", "got 64"),
+        (-1, ValueError, "0 to 63", "got -1"),
+        (2**64 + 1, ValueError, "0 to 63", "got 18446744073709551617"),
+        ((6, 1), TypeError, "a set of squares", "got (6, 1); for a file and a rank use square("),
+        ([6, 1], TypeError, "a set of squares", "for several squares a set"),
+        (np.array([6, 1]), TypeError, "a set of squares", "square(file=..., rank=...)"),
+    ],
+    ids=repr,
+)
+def test_refused_ends(twin, value, error, rule, got):
+    with refused(error, "start must be", rule, got):
+        twin.distance(value, "a1")
+    with refused(error, "end must be", rule, got):
+        twin.path("a1", value)
+
+
+@both
+@pytest.mark.parametrize(
+    ("value", "error", "message"),
+    [
+        (True, TypeError, "a mask (an integer, text such as 'd4 e5' or '0x1f', or a collection"),
+        (None, TypeError, "got None"),
+        (b"d4", TypeError, "got b'd4'"),
+        (1.8e19, TypeError, "got 1.8e+19; a float keeps only 53 of a mask's 64 bits"),
+        (np.float32(2), TypeError, "a float keeps only 53"),
+        (2**64, ValueError, "from -2**64 to 2**64 - 1, got 18446744073709551616"),
+        (-(2**64) - 1, ValueError, "from -2**64 to 2**64 - 1, got -18446744073709551617"),
+        ("0x1" + "0" * 16, ValueError, "from -2**64 to 2**64 - 1"),
+        ((3, 4), TypeError, "not a pair of integers, got (3, 4); for a file and a rank"),
+        ([0, 1] * 32, ValueError, "not 64 zeros and ones"),
+        (np.zeros(64, bool), ValueError, "not 64 zeros and ones"),
+        ("0" * 63 + "1", ValueError, "zeros and ones are not read"),
+        (np.zeros((8, 8), int), TypeError, "a square"),
+        ("d4 z9", ValueError, "got 'z9'"),
+        ("1.8e19", ValueError, "got '1.8e19'"),
+        ([64], ValueError, "got 64"),
+        ([1.0], TypeError, "got 1.0"),
+        (itertools.repeat(1), ValueError, "at most 4096 items"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_refused_masks(twin, value, error, message):
+    with refused(error, "blocked must be", message):
+        twin.distance("a1", "h8", blocked=value)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: kf.mask(28), TypeError, "a bare integer could be a square or a mask"),
+        (lambda: kf.colour(chess.SquareSet(2)), TypeError, "square must be a square"),
+        (lambda: kf.square(file=8, rank=0), ValueError, "file must be an integer from 0 to 7"),
+        (lambda: kf.square(file=1), TypeError, "rank must be an integer from 0 to 7, got None"),
+        (lambda: kf.square("a1", rank=1), TypeError, "not both"),
+        (lambda: kf.reachable("a1", within=-1), ValueError, "within must be an integer from 0"),
+        (lambda: kf.reachable("a1", within=1.5), TypeError, "got 1.5"),
+        (lambda: kf.distance(0, 1, open_end="no"), TypeError, "open_end must be True or False"),
+    ],
+)
+def test_other_refusals(call, error, message):
+    with refused(error, message):
+        call()
+
+
+@pytest.mark.parametrize(
+    "value", ["x" * 10**6, "9" * 4000, 10**9999, [10**9999], ["x" * 999] * 99], ids=type
+)
+def test_a_huge_value_is_cut_short(value):
+    with pytest.raises(ValueError, match="blocked must be") as caught:
+        kf.distance("a1", "h8", blocked=value)
+    assert len(str(caught.value)) < 300
