@@ -32,7 +32,14 @@ setup(
         [extension(pyx) for pyx in sorted(PACKAGE.rglob("*.pyx"))],
         build_dir="build/cython",
         include_path=["src"],
-        compiler_directives={"language_level": 3, "boundscheck": False, "wraparound": False},
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "auto_pickle": False,
+            "autotestdict": False,
+            "freethreading_compatible": True,
+        },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

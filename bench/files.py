@@ -19,11 +19,12 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from rivals import chess_position_distance
-from workloads import fens
-
 import knightfast as kf
 from knightfast import pure
+
+from rivals import chess_position_distance
+from timing import table
+from workloads import fens
 
 # A child's peak memory starts from its parent's, so a process that holds nothing measures it.
 MEASURE = """
@@ -73,12 +74,13 @@ class Job(NamedTuple):
     rival: str
     ask: Callable[[list[str]], int | None]
     sample: int
+    goal: int
 
 
 PUZZLE_FLAGS = "--target e5 --avoid attacked"
 JOBS = [
-    Job("puzzles", 5_000_000, puzzle_lines, PUZZLE_FLAGS, "python-chess", ask_chess, 20_000),
-    Job("masks", 10_000_000, mask_lines, "", "`knightfast.pure`", ask_pure, 200_000),
+    Job("puzzles", 5_000_000, puzzle_lines, PUZZLE_FLAGS, "python-chess", ask_chess, 20_000, 50),
+    Job("masks", 10_000_000, mask_lines, "", "`knightfast.pure`", ask_pure, 200_000, 15),
 ]
 
 
@@ -144,11 +146,23 @@ def measure(job: Job, rows: int, repeats: int, folder: Path) -> list[str]:
         f"{rows:,} {job.name}",
         f"{job.rival}, on {sample_rows:,} rows",
         f"{script:.1f} s",
-        f"{best:.2f} s, {script / best:.0f}x",
+        f"{best:.2f} s, **{script / best:.0f}x**",
+        f"{job.goal}x" + ("" if script / best >= job.goal else ", not met"),
         f"{single:.2f} s, {script / single:.0f}x",
         f"{peak / 1e6:.0f} MB",
         f"{tenth_peak / 1e6:.0f} MB ({peak / tenth_peak:.2f}x)",
     ]
+
+
+def report(rows: int | None = None, repeats: int = 3) -> str:
+    """Measure both jobs, and return the table."""
+    header = ["Rows, CSV to CSV", "Script of `csv` and", "Script, scaled", "Command", "Goal"]
+    header += ["One worker", "Peak memory", "At a tenth of the rows"]
+    cells = []
+    for job in JOBS:
+        with tempfile.TemporaryDirectory() as folder:
+            cells.append(measure(job, rows or job.rows, repeats, Path(folder)))
+    return table(header, cells, 2)
 
 
 def main() -> None:
@@ -156,16 +170,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, help="rows in each file (default: 5 and 10 million)")
     parser.add_argument("--repeats", type=int, default=3, help="take the best of so many")
     args = parser.parse_args()
-
-    print(
-        "| Rows, CSV to CSV | Script of `csv` and | Script, scaled | Command | One worker "
-        "| Peak memory | At a tenth of the rows |"
-    )
-    print("|---|---|--:|--:|--:|--:|--:|")
-    for job in JOBS:
-        with tempfile.TemporaryDirectory() as folder:
-            cells = measure(job, args.rows or job.rows, args.repeats, Path(folder))
-        print("| " + " | ".join(cells) + " |", flush=True)
+    print(report(args.rows, args.repeats))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import chess
 import networkx
 import numpy as np
+from numpy.typing import NDArray
 
 FULL = (1 << 64) - 1
 NOT_A, NOT_H = FULL ^ chess.BB_FILE_A, FULL ^ chess.BB_FILE_H
@@ -29,6 +30,11 @@ def by_dict(starts: Iterable[str], ends: Iterable[str]) -> list[int]:
     """Empty-board distances from a dict of all pairs of names."""
     pairs = PAIRS
     return [pairs[pair] for pair in zip(starts, ends)]  # noqa: B905
+
+
+def by_take(start: NDArray[np.uint8], end: NDArray[np.uint8]) -> NDArray[np.int8]:
+    """Empty-board distances from the flat table, which is faster than TABLE[start, end]."""
+    return TABLE.take(start.astype(np.uint16) << 6 | end)
 
 
 def networkx_distance(start: int, end: int, blocked: int) -> int:

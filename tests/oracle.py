@@ -1,4 +1,4 @@
-"""The right answers, by coordinates and a queue, so that no bit trick is shared with the product."""
+"""The right answers, by coordinates and a queue, so as to share no bit trick with the product."""
 
 from collections import deque
 

@@ -65,7 +65,7 @@ def test_a_second_process_loads_from_the_cache(tmp_path):
     (script := tmp_path / "cached.py").write_text(
         "import numba, knightfast.numba as knight\n"
         "@numba.njit(cache=True)\n"
-        "def ask(start): return knight.distance(start, 56) + knight.mask_distance(1, 2, blocked=4)\n"
+        "def ask(s): return knight.distance(s, 56) + knight.mask_distance(1, 2, blocked=4)\n"
         "print(ask(14), sum(ask.stats.cache_hits.values()))\n"
     )
     assert [run(sys.executable, "-Werror", script) for _ in range(2)] == ["7 0\n", "7 1\n"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from knightfast._files import source
+from knightfast._files.reading import source
 
 
 class Answered(NamedTuple):

@@ -18,7 +18,7 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from knightfast._files.text import LINE_LIMIT
+from knightfast._files.reading.text import LINE_LIMIT
 
 from support import run
 

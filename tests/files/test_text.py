@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knightfast._files import quoting, source
+from knightfast._files.reading import quoting, source
 
 CLEAN = "start,end,blocked,note\ng2,a8,,café\na1,b2,b3 c2,1.10\na1,h8,,00008\n"
 DISTANCES = ["4", "", "6"]

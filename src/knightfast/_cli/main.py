@@ -11,6 +11,8 @@ from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import MissingExtraError
 from knightfast._facade import __version__
 
+COMMAND_MODULES = (route, facts, visit, batch, serve)
+
 _EXAMPLES = """\
 examples:
   knightfast g2 a8
@@ -37,7 +39,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog=parser.prog)
-    for module in (route, facts, visit, batch, serve):
+    for module in COMMAND_MODULES:
         module.register(commands)
 
     if not words:

@@ -5,17 +5,17 @@ from contextlib import closing
 
 import pyarrow as pa
 
-from knightfast._files.answers import Answerer, Answers
+from knightfast._files.answering.answers import Answerer, Answers
 from knightfast._files.block import Block, Table
-from knightfast._files.destination import Sink, is_terminal, open_destination
-from knightfast._files.formats import check_output, choose_writer
 from knightfast._files.progress import Progress
-from knightfast._files.reader import read_table
+from knightfast._files.reading.reader import read_table
+from knightfast._files.reading.source import open_source
 from knightfast._files.request import Note, Request
-from knightfast._files.source import open_source
 from knightfast._files.summary import Doubts, Summary
 from knightfast._files.workers import in_order
-from knightfast._files.writers import Encoded
+from knightfast._files.writing.destination import Sink, is_terminal, open_destination
+from knightfast._files.writing.formats import check_output, choose_writer
+from knightfast._files.writing.writers import Encoded
 from knightfast.batch._workers import parse_workers
 
 

@@ -1,5 +1,6 @@
 from typing import Self, final
 
+NAMES: tuple[str, ...]
 MAX_TEXT: int
 NOT_GIVEN: int
 NO_KNIGHT: int

@@ -124,7 +124,7 @@ def _look_up(dictionary: Chunk, codes: Array, null: Array | None) -> Piece:
     """Return the entries that `codes` name, reading the dictionary too a piece at a time."""
     cells = np.zeros(len(codes), CELL)
     cells["tag"] = _cells.MISSING_TAG
-    too_wide = {}
+    too_wide: dict[int, int] = {}
     pages = codes.astype(np.int64) // CELL_ROWS
     if null is not None:
         pages[null] = -1

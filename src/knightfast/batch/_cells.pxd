@@ -1,3 +1,4 @@
+from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint64_t
 
 
@@ -14,7 +15,7 @@ cdef enum:
     OTHER = -5     # something that only Python can judge
 
 
-cdef Cell object_cell(object item) except *
+cdef int read_object(PyObject *item, Cell *cell) except -1
 
 
 cdef inline const char *text_of(Cell cell) noexcept nogil:

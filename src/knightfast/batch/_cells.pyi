@@ -3,7 +3,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+__pyx_capi__: dict[str, object]
 CELL: np.dtype[np.void]
+FULL_BOARD: int
 INTEGER_TAG: int
 NEGATIVE_TAG: int
 BOOL_TAG: int

@@ -3,8 +3,14 @@
 A cell of text points into its source, which the caller keeps alive for as long as the cell.
 """
 
-from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DATA, PyUnicode_GET_LENGTH
+from cpython.list cimport PyList_GET_ITEM
+from cpython.long cimport (
+    PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask, PyLong_CheckExact
+)
+from cpython.object cimport PyObject
+from cpython.unicode cimport (
+    PyUnicode_AsUTF8AndSize, PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH
+)
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -32,12 +38,15 @@ cdef inline Cell text_cell(const void *text, int64_t length) noexcept nogil:
     return Cell(<size_t>text, length)
 
 
-cdef Cell object_cell(object item) except *:
-    if isinstance(item, str) and PyUnicode_IS_COMPACT_ASCII(item):
-        return text_cell(PyUnicode_DATA(item), PyUnicode_GET_LENGTH(item))
-    if type(item) is int:
-        return integer_cell(item)
-    return unusual_cell(item)
+cdef int read_object(PyObject *item, Cell *cell) except -1:
+    # A pointer, because counting a reference would cost as much as reading a name.
+    if PyUnicode_Check(<object>item) and PyUnicode_IS_COMPACT_ASCII(<object>item):
+        cell[0] = text_cell(PyUnicode_DATA(<object>item), PyUnicode_GET_LENGTH(<object>item))
+    elif PyLong_CheckExact(<object>item):
+        cell[0] = integer_cell(<object>item)
+    else:
+        cell[0] = unusual_cell(<object>item)
+    return 0
 
 
 cdef inline Cell integer_cell(object item) except *:
@@ -70,7 +79,7 @@ def of_objects(list items not None):
     cdef Cell[::1] cells = result
     cdef Py_ssize_t row
     for row in range(cells.shape[0]):
-        cells[row] = object_cell(items[row])
+        read_object(PyList_GET_ITEM(items, row), &cells[row])
     return result
 
 

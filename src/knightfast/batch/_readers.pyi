@@ -4,6 +4,7 @@ from numpy.typing import NDArray
 
 _Array: TypeAlias = NDArray[Any]
 
+__pyx_capi__: dict[str, object]
 NAMELESS: int
 
 def squares(cells: _Array, out: _Array, undecided: _Array) -> int: ...

@@ -4,9 +4,10 @@ It takes only what needs no judgement, and declines the rest, so it has no error
 """
 
 from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from knightfast.batch._cells cimport INTEGER, NEGATIVE, Cell, object_cell
+from knightfast.batch._cells cimport INTEGER, NEGATIVE, Cell, read_object
 from knightfast.batch._readers cimport read_mask, read_square
 
 import numpy as np
@@ -59,9 +60,9 @@ cdef Py_ssize_t gather(object value, Cell *cells, list held) except -2:
         items = (<list>value)[:MOST_ROWS]  # a copy, which no other thread can change
         held.append(items)
         for row in range(len(items)):
-            cells[row] = object_cell(items[row])
+            read_object(<PyObject *>items[row], cells + row)
         return len(items)
-    cells[0] = object_cell(value)
+    read_object(<PyObject *>value, cells)
     return EVERY_ROW if type(value) is str or type(value) is int else DECLINED
 
 

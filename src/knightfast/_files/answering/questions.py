@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import knightfast.batch as batch
 from knightfast._errors import shown
-from knightfast._files import cells
+from knightfast._files.answering import cells
 from knightfast._files.request import Request
 from knightfast._files.values import as_text
 from knightfast._position.compiled import TARGET_SQUARES

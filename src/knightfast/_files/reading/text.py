@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightfast._files.source import peek
+from knightfast._files.reading.source import peek
 from knightfast._files.summary import Doubt, Doubts
 
 LINE_LIMIT = 1 << 20

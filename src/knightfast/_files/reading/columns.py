@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from knightfast._errors import shown
-from knightfast._files.content import Kind, kind_of
+from knightfast._files.reading.content import Kind, kind_of
 from knightfast._files.request import Note, Request
 from knightfast._files.strings import BLANKS
 

@@ -3,15 +3,15 @@
 import re
 from itertools import chain
 
-from knightfast._files import foreign
 from knightfast._files.block import Table
-from knightfast._files.delimited import read_delimited
-from knightfast._files.jsonl import read_jsonl
-from knightfast._files.parquet import is_parquet, read_parquet
+from knightfast._files.reading import foreign
+from knightfast._files.reading.delimited import read_delimited
+from knightfast._files.reading.jsonl import read_jsonl
+from knightfast._files.reading.parquet import is_parquet, read_parquet
+from knightfast._files.reading.source import Source, peek
+from knightfast._files.reading.text import read_lines
 from knightfast._files.request import Request
-from knightfast._files.source import Source, peek
 from knightfast._files.summary import Doubts
-from knightfast._files.text import read_lines
 
 # An object on one of the first lines; what stands above it will be a bad row.
 _JSON_LINES = re.compile(rb'\s*(?:(?:[#/`][^\r\n]*|\{\s*\})\s+)*\{[ \t]*"')

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from knightfast._files.block import Block, Table
-from knightfast._files.columns import roles_by_name
+from knightfast._files.reading.columns import roles_by_name
+from knightfast._files.reading.source import PIECE, Source
 from knightfast._files.request import Request
-from knightfast._files.source import PIECE, Source
 from knightfast._files.values import plain
 
 _TRIAL_ROWS = 64

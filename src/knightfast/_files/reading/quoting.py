@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knightfast._files.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines
+from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines
 
 _INSIDE = r'[^"]*(?:""[^"]*)*'
 _ODD_RUN = re.compile(rb'"(?<!"")(?:"")*(?!") *')

@@ -15,12 +15,12 @@ import pyarrow as pa
 
 from knightfast._files import json_values, strings
 from knightfast._files.block import Block, Table, free_name
-from knightfast._files.columns import roles_by_name
 from knightfast._files.json_values import MAX_KEYS, Shape
+from knightfast._files.reading.columns import roles_by_name
+from knightfast._files.reading.source import PIECE, Source
+from knightfast._files.reading.text import Lines, read_lines
 from knightfast._files.request import Request
-from knightfast._files.source import PIECE, Source
 from knightfast._files.summary import Doubts
-from knightfast._files.text import Lines, read_lines
 
 _MAX_DEPTH = 64
 

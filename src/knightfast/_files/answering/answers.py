@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from knightfast._files import cells, strings
+from knightfast._files import strings
+from knightfast._files.answering import cells
+from knightfast._files.answering.questions import Found, PositionQuestion, Question, SquareQuestion
 from knightfast._files.block import Block
-from knightfast._files.questions import Found, PositionQuestion, Question, SquareQuestion
 from knightfast._files.request import Request
 from knightfast._files.summary import Doubt, Doubts
 from knightfast._squares import NAMES

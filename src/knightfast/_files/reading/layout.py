@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import mode
 
-from knightfast._files import content
-from knightfast._files.columns import count_names, is_number
-from knightfast._files.content import Kind, count_questions, kind_of
-from knightfast._files.quoting import Row, split_rows
+from knightfast._files.reading import content
+from knightfast._files.reading.columns import count_names, is_number
+from knightfast._files.reading.content import Kind, count_questions, kind_of
+from knightfast._files.reading.quoting import Row, split_rows
+from knightfast._files.reading.text import Lines
 from knightfast._files.request import Request
 from knightfast._files.strings import BLANKS
-from knightfast._files.text import Lines
 
 SPACES = " "
 """The separator of `g2 a8` lines, which stands for any run of white space."""

@@ -3,10 +3,15 @@
 import pyarrow as pa
 
 from knightfast._files.block import Table
-from knightfast._files.destination import Sink, is_terminal
+from knightfast._files.reading.source import extensions
 from knightfast._files.request import STANDARD_STREAM, Request
-from knightfast._files.source import extensions
-from knightfast._files.writers import DelimitedWriter, JsonLinesWriter, ParquetWriter, Writer
+from knightfast._files.writing.destination import Sink, is_terminal
+from knightfast._files.writing.writers import (
+    DelimitedWriter,
+    JsonLinesWriter,
+    ParquetWriter,
+    Writer,
+)
 
 _BY_EXTENSION = {
     ".csv": "csv",

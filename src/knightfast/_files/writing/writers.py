@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from knightfast._files import quoting, strings
+from knightfast._files import strings
 from knightfast._files.block import Block, free_name, numbered_name
-from knightfast._files.destination import Sink
 from knightfast._files.json_values import quote
+from knightfast._files.reading import quoting
 from knightfast._files.values import as_json, as_text
+from knightfast._files.writing.destination import Sink
 
 _NUMBER = r"^[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
 _ROW_GROUP_BYTES = 32 << 20

@@ -12,8 +12,8 @@ from typing import IO
 
 import pyarrow as pa
 
+from knightfast._files.reading.source import extensions, file_status
 from knightfast._files.request import STANDARD_STREAM
-from knightfast._files.source import extensions, file_status
 
 
 class Sink:

@@ -12,14 +12,15 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from knightfast._errors import shown
-from knightfast._files import content, quoting, strings
+from knightfast._files import strings
 from knightfast._files.block import Block, Table, numbered_name
-from knightfast._files.columns import count_names, roles_by_content, roles_by_name
-from knightfast._files.layout import SPACES, WHOLE_LINE, Layout, find_layout
+from knightfast._files.reading import content, quoting
+from knightfast._files.reading.columns import count_names, roles_by_content, roles_by_name
+from knightfast._files.reading.layout import SPACES, WHOLE_LINE, Layout, find_layout
+from knightfast._files.reading.source import Source
+from knightfast._files.reading.text import Lines
 from knightfast._files.request import Request
-from knightfast._files.source import Source
 from knightfast._files.summary import Doubt, Doubts, counted
-from knightfast._files.text import Lines
 
 
 def read_delimited(
