@@ -231,3 +231,38 @@ def archive(member):
 )
 def test_other_things_are_named(batch, content, message):
     assert message in batch(content).refusal()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"start" "end" "blocked"\n"1" "g2" "a8" ""\n"2" "a1" "b2" "b3 c2"\n',
+        '"start" "end" "blocked"\n"g2" "a8" ""\n"a1" "b2" "b3 c2"\n',
+        "start\tend\tblocked\tnote\n1\tg2\ta8\t\t\n2\ta1\tb2\tb3 c2\t\n",
+        '"start","end","blocked"\n"x","g2","a8",""\n"y","a1","b2","b3 c2"\n',
+        ",0,1,2\n0,g2,a8,\n1,a1,b2,b3 c2\n",
+        '"","V1","V2","V3"\n"1","g2","a8",""\n"2","a1","b2","b3 c2"\n',
+        "_c0,_c1,_c2\ng2,a8,\na1,b2,b3 c2\n",
+        "start,end,blocked,f1,f2,f3,f4\ng2,a8,,0,0,0,0\na1,b2,b3 c2,0,0,0,0\n",
+    ],
+)
+def test_headers_as_r_pandas_and_spark_write_them(batch, text):
+    done = batch(text, "--format", "csv")
+    assert (done.status, done.column("distance")) == (0, ["4", ""])
+
+
+def test_row_names_are_kept_and_announced(batch):
+    done = batch('"fen" "note"\n"1" "' + FEN + '" "a ""b"" c"\n', "--target", "e5")
+    assert done.rows()[0][:3] == ["", "fen", "note"]
+    assert done.rows()[1] == ["1", FEN, 'a "b" c', "2", "g1", "ok"]
+    assert "reading column 1 as row names" in done.err
+
+
+def test_lists_are_blockers_and_not_an_end_that_the_target_replaces(batch):
+    done = batch("a1,b3 c2\na1,b3\na1,c2\n", "--target", "b3")
+    assert done.column("distance") == ["", "", "1"]
+
+
+@pytest.mark.parametrize(("name", "cell"), [("side", "black"), ("moves", "e2e4")])
+def test_a_column_that_looks_like_a_rule_is_reported_as_unread(batch, name, cell):
+    assert f"the column '{name}' is not read" in batch(f"fen,to,{name}\n{FEN},e5,{cell}\n").err

@@ -34,6 +34,12 @@ def count_names(cells: Sequence[str], request: Request) -> int:
     return len({_key(cell) for cell in cells} & (_KNOWN | chosen))
 
 
+def names_question(name: str, request: Request) -> bool:
+    """Return whether a name is that of a role other than the blockers."""
+    is_blocked = _key(name) == _key(request.columns.get("blocked", "blocked"))
+    return bool(count_names([name], request)) and not is_blocked
+
+
 def roles_by_name(names: Sequence[str], request: Request, note: Note) -> dict[str, int]:
     """Return the column of each role in a table that has a header."""
     keys = [_key(name) for name in names]
@@ -48,7 +54,13 @@ def roles_by_name(names: Sequence[str], request: Request, note: Note) -> dict[st
             roles[role] = _only(found, role, names)
 
     _check(roles, request, f"the columns are {_listed(names)}")
-    _note_puzzles("puzzleid" in keys and "moves" in keys, roles, request, note, "Moves")
+    is_puzzles = "puzzleid" in keys and "moves" in keys
+    _note_puzzles(is_puzzles, roles, request, note, "Moves")
+    if "fen" in roles:
+        if "moves" in keys and "moves" not in roles and not is_puzzles:
+            note("the column 'moves' is not read; to play them first, give --moves-column moves")
+        if "side" in keys and "start" not in roles and "--side" not in request.rule_flags:
+            note("the column 'side' is not read; the side to move answers, unless --side is given")
     if not roles.keys() & {"fen", "blocked"}:
         for index, key in enumerate(keys):
             if key in _NEARLY_BLOCKED or key.startswith("blocked"):
@@ -60,7 +72,7 @@ def roles_by_name(names: Sequence[str], request: Request, note: Note) -> dict[st
 
 
 def roles_by_content(
-    sample: list[list[str]], width: int, request: Request, note: Note
+    sample: list[list[str]], width: int, request: Request, note: Note, why: str = "no header"
 ) -> dict[str, int]:
     """Return the column of each role in a table that has no header, and announce the choice."""
     roles = _chosen(None, width, request)
@@ -93,6 +105,8 @@ def roles_by_content(
             gaps := [i for i in squares if tallies[i][Kind.BLANK] or tallies[i][Kind.MASK]]
         ):
             squares.remove(gaps[-1])  # it is the blockers that come in none, one or several
+        if request.target is not None:  # no column need be the end, and one with lists is not
+            squares[1:] = [index for index in squares[1:] if not tallies[index][Kind.MASK]]
     if wanted and len(squares) > len(wanted):
         raise ValueError(
             f"there is no header, and columns {_numbers(squares)} all hold squares; "
@@ -110,7 +124,7 @@ def roles_by_content(
         f"column {roles[role] + 1} as {role}" for role in sorted(roles, key=roles.__getitem__)
     )
     is_unread = width > len(roles) and not roles.keys() & {"fen", "blocked"}
-    note(f"no header: reading {choice}" + "; no blockers without --blocked-column" * is_unread)
+    note(f"{why}: reading {choice}" + "; no blockers without --blocked-column" * is_unread)
     is_puzzles = roles.get("fen") == 1 and any("lichess.org/" in cell for cell in sample[0])
     _note_puzzles(is_puzzles, roles, request, note, "3")
     return roles
@@ -156,7 +170,9 @@ def _check(roles: dict[str, int], request: Request, found: str) -> None:
             f"no start or fen column: {found}; choose one with --start-column or --fen-column"
         )
     if "end" not in roles and request.target is None:
-        raise ValueError("no end or target column; choose one with --end-column, or give --target")
+        raise ValueError(
+            f"no end or target column: {found}; choose one with --end-column, or give --target"
+        )
     if "fen" not in roles:
         if flags := [*request.rule_flags, *["--moves-column"] * ("moves" in roles)]:
             raise ValueError(f"{flags[0]} needs positions; choose a column with --fen-column")

@@ -16,7 +16,13 @@ from knightfast._files import strings
 from knightfast._files.block import Block, Table, numbered_name
 from knightfast._files.reading import content, quoting
 from knightfast._files.reading.columns import count_names, roles_by_content, roles_by_name
-from knightfast._files.reading.layout import SPACES, WHOLE_LINE, Layout, find_layout
+from knightfast._files.reading.layout import (
+    SPACES,
+    WHOLE_LINE,
+    Layout,
+    are_placeholders,
+    find_layout,
+)
 from knightfast._files.reading.source import Source
 from knightfast._files.reading.text import Lines
 from knightfast._files.request import Request
@@ -32,9 +38,14 @@ def read_delimited(
     if layout.titles:
         title = layout.separator.join(filter(None, layout.titles[0].cells))
         note(f"dropped {counted(len(layout.titles), 'title row')} above the header: {shown(title)}")
+    if layout.has_row_names:
+        note("the header is one cell short: reading column 1 as row names, as R writes them")
     if layout.header:
         names = layout.header.cells
-        roles = roles_by_name(names, request, note)
+        if are_placeholders(names) and layout.sample and not request.columns:
+            roles = roles_by_content(layout.sample, layout.width, request, note, "no column names")
+        else:
+            roles = roles_by_name(names, request, note)
         if not count_names(names, request):
             note(f"reading line {head.after(layout.header.start).first} as the header")
     elif layout.sample:
@@ -76,8 +87,7 @@ class _Parser:
         if separator == WHOLE_LINE:
             columns = [_split_lines(data.replace(b"\0", b""))]
         elif separator == SPACES:
-            trimmed = pc.utf8_trim_whitespace(_split_lines(data.replace(b"\0", b"")))
-            columns, faults = self._squared(pc.utf8_split_whitespace(trimmed))
+            columns, faults = self._squared(_split_words(data.replace(b"\0", b"")))
         elif regular := self._read_regular(data, has_quotes):
             columns = regular
         elif has_quotes:
@@ -165,6 +175,13 @@ def _split_lines(data: bytes) -> pa.StringArray:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return pc.split_pattern(pa.array([data[:-1]], pa.string()), "\n").values
+
+
+def _split_words(data: bytes) -> pa.ListArray:
+    lines = _split_lines(data)
+    if b'"' in data:
+        return pa.array(map(quoting.split_words, lines.to_pylist()), pa.list_(pa.string()))
+    return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
 
 
 def _without_empty_rows(block: Block, separator: str) -> Block:

@@ -7,9 +7,9 @@ from itertools import islice
 from statistics import mode
 
 from knightfast._files.reading import content
-from knightfast._files.reading.columns import count_names, is_number
+from knightfast._files.reading.columns import count_names, is_number, names_question
 from knightfast._files.reading.content import Kind, count_questions, kind_of
-from knightfast._files.reading.quoting import Row, split_rows
+from knightfast._files.reading.quoting import Row, split_rows, split_words
 from knightfast._files.reading.text import Lines
 from knightfast._files.request import Request
 from knightfast._files.strings import BLANKS
@@ -21,6 +21,7 @@ WHOLE_LINE = ""
 
 _SEPARATORS = (",", "\t", ";", "|", SPACES)
 _SAMPLE_ROWS = 200
+_PLACEHOLDERS = (("", 0), ("V", 1), ("X", 1), ("column_", 0), ("column_", 1), ("_c", 0))
 _DECLARATION = re.compile(rb'\s*"?sep=([\t!#-/:-@|~^])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 _NEARLY_A_QUESTION = re.compile(r"\s*([a-zA-Z]?[0-9]{1,2}\s*|(\w+/){4}.*)")
 
@@ -36,6 +37,8 @@ class Layout:
     """The first rows of data."""
     start: int
     """The byte at which they begin."""
+    has_row_names: bool = False
+    """Whether the header was one cell short, as R writes it, and got an empty first name."""
 
     @property
     def width(self) -> int:
@@ -79,7 +82,7 @@ def _rows(data: bytes, separator: str, start: int) -> list[Row]:
 def _split_lines(data: bytes, separator: str) -> Iterator[Row]:
     for match in re.finditer(rb"([^\r\n]*)(?:\r\n?|\n)", data):
         line = match[1].decode().replace("\0", "")
-        yield Row(line.split() if separator == SPACES else [line], *match.span())
+        yield Row(split_words(line) if separator == SPACES else [line], *match.span())
 
 
 def _read_as(separator: str, data: bytes, request: Request, start: int = 0) -> Layout:
@@ -90,7 +93,27 @@ def _read_as(separator: str, data: bytes, request: Request, start: int = 0) -> L
     if index is None:  # nothing is a title then: a first line that is not understood is a bad row
         return Layout(separator, [], None, [row.cells for row in rows], start)
     sample = [row.cells for row in rows[index + 1 :]]
-    return Layout(separator, rows[:index], rows[index], sample, rows[index].end)
+    header = rows[index]
+    if has_row_names := _has_row_names(header.cells, sample, request):
+        header = header._replace(cells=["", *header.cells])
+    return Layout(separator, rows[:index], header, sample, header.end, has_row_names)
+
+
+def _under_names(header: list[str], cells: list[str], request: Request) -> list[str]:
+    """Return the cells of a row that stand under the name of a start, an end or a FEN."""
+    pairs = zip(header, cells, strict=False)
+    return [cell for name, cell in pairs if names_question(name, request)]
+
+
+def _has_row_names(header: list[str], sample: list[list[str]], request: Request) -> bool:
+    """Tell rows with one cell more at the front from rows with one more at the end."""
+    if any(len(cells) != len(header) + 1 for cells in sample):
+        return False
+    as_it_stands, shifted = (
+        sum(count_questions(_under_names(header, cells[skip:], request)) for cells in sample)
+        for skip in (0, 1)
+    )
+    return shifted > as_it_stands
 
 
 def _named_header(rows: list[Row], separator: str, request: Request) -> int | None:
@@ -98,16 +121,32 @@ def _named_header(rows: list[Row], separator: str, request: Request) -> int | No
     candidates = []
     for index, row in enumerate(rows):
         names = count_names(row.cells, request)
-        if _is_question(row.cells, names, request):
+        below = rows[index + 1].cells if index + 1 < len(rows) else []
+        if _is_question(row.cells, names, request) and not _heads(row.cells, below, request):
             break
         # Split at spaces, "Routes from here to there" names two roles.
-        is_prose = separator == SPACES and len(row.cells) not in (
-            names,
-            *(len(below.cells) for below in rows[index + 1 : index + 2]),
+        is_prose = separator == SPACES and not (
+            len(row.cells) in (names, len(below)) or _has_row_names(row.cells, [below], request)
         )
         if names and not is_prose:
             candidates.append((names, len(row.cells), -index))
     return -max(candidates)[2] if candidates else None
+
+
+def _heads(cells: list[str], below: list[str], request: Request) -> bool:
+    """Tell a header by the question under its names, though other columns are named f1 or e4."""
+    kinds = [kind_of(cell) for cell in _under_names(cells, below, request)]
+    needed = 2 if request.target is None else 1
+    return sum(kind not in (Kind.BLANK, Kind.OTHER) for kind in kinds) >= needed
+
+
+def are_placeholders(names: list[str]) -> bool:
+    """Tell the names that pandas, R, polars and Spark give to columns that have none."""
+    names = names[1:] if names[:1] == [""] else names  # above the index
+    return bool(names) and any(
+        names == [f"{prefix}{number}" for number in range(first, first + len(names))]
+        for prefix, first in _PLACEHOLDERS
+    )
 
 
 def _is_question(cells: list[str], names: int, request: Request) -> bool:
@@ -123,7 +162,7 @@ def _unknown_header(rows: list[Row], request: Request) -> int | None:
     width = mode(len(row.cells) for row in reversed(rows)) if rows else 0
     for index, row in enumerate(rows):
         cells = row.cells
-        if cells == [str(number) for number in range(width)]:  # pandas' own names
+        if len(cells) == width and are_placeholders(cells):
             return index if any(count_questions(other.cells) for other in rows) else None
         if _is_question(cells, 0, request) or any(map(_NEARLY_A_QUESTION.fullmatch, cells)):
             break

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines
 
 _INSIDE = r'[^"]*(?:""[^"]*)*'
+_WORD = re.compile(rf'"({_INSIDE})"(?!\S)|(\S+)')
 _ODD_RUN = re.compile(rb'"(?<!"")(?:"")*(?!") *')
 
 
@@ -48,6 +49,11 @@ def split_rows(data: bytes, separator: str) -> Iterator[Row]:
         if not more:
             yield Row(cells, start, match.end(), unclosed)
             cells, start, unclosed = [], match.end(), False
+
+
+def split_words(line: str) -> list[str]:
+    """Return the cells of a line that white space separates. R puts them in quotes."""
+    return [plain or quoted.replace('""', '"') for quoted, plain in _WORD.findall(line)]
 
 
 def is_tidy(data: bytes, separator: str) -> bool:
