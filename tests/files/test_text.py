@@ -12,7 +12,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from knightfast._files.answering.answers import Answerer
 from knightfast._files.reading import quoting, source
+from knightfast._files.reading import text as text_module
 
 CLEAN = "start,end,blocked,note\ng2,a8,,café\na1,b2,b3 c2,1.10\na1,h8,,00008\n"
 DISTANCES = ["4", "", "6"]
@@ -266,3 +268,19 @@ def test_lists_are_blockers_and_not_an_end_that_the_target_replaces(batch):
 @pytest.mark.parametrize(("name", "cell"), [("side", "black"), ("moves", "e2e4")])
 def test_a_column_that_looks_like_a_rule_is_reported_as_unread(batch, name, cell):
     assert f"the column '{name}' is not read" in batch(f"fen,to,{name}\n{FEN},e5,{cell}\n").err
+
+
+@pytest.mark.parametrize("note", ["x", "two\r\nlines"])
+def test_short_rows_under_a_wide_header_come_in_small_blocks(batch, monkeypatch, note):
+    monkeypatch.setattr(text_module, "MAX_CELLS", 700)
+    sizes, answer = [], Answerer.__call__
+    monkeypatch.setattr(
+        Answerer,
+        "__call__",
+        lambda self, block: sizes.append(len(block.lines)) or answer(self, block),
+    )
+    cell = note if note == "x" else f'"{note}"'
+    done = batch("start,end,note" + "," * 97 + "\n" + f"g2,a8,{cell}\r\n" * 30 + "z9,a8\n")
+    assert sorted(sizes) == [3, 7, 7, 7, 7]
+    assert done.column("note") == [note] * 30 + [""]
+    assert f"line {2 + 30 * len(note.splitlines())}: start must be" in done.err

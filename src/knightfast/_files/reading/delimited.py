@@ -24,7 +24,7 @@ from knightfast._files.reading.layout import (
     find_layout,
 )
 from knightfast._files.reading.source import Source
-from knightfast._files.reading.text import Lines
+from knightfast._files.reading.text import Lines, line_ends, with_few_cells
 from knightfast._files.request import Request
 from knightfast._files.summary import Doubt, Doubts, counted
 
@@ -61,6 +61,7 @@ def read_delimited(
     if layout.separator not in (SPACES, WHOLE_LINE):
         separator = layout.separator
         blocks = quoting.whole_rows(blocks, separator)
+    blocks = with_few_cells(blocks, layout.width, partial(_row_ends, layout.separator))
     return Table(
         pa.schema([(name, pa.string()) for name in names]),
         roles,
@@ -68,6 +69,12 @@ def read_delimited(
         "tsv" if separator == "\t" else "csv",
         separator,
     )
+
+
+def _row_ends(separator: str, data: bytes) -> Iterator[int]:
+    if separator in (SPACES, WHOLE_LINE) or b'"' not in data:
+        return line_ends(data)
+    return (row.end for row in quoting.split_rows(data, separator))
 
 
 class _Parser:

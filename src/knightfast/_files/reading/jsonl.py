@@ -18,7 +18,7 @@ from knightfast._files.block import Block, Table, free_name
 from knightfast._files.json_values import MAX_KEYS, Shape
 from knightfast._files.reading.columns import roles_by_name
 from knightfast._files.reading.source import PIECE, Source
-from knightfast._files.reading.text import Lines, read_lines
+from knightfast._files.reading.text import Lines, read_lines, with_few_cells
 from knightfast._files.request import Request
 from knightfast._files.summary import Doubts
 
@@ -56,6 +56,7 @@ def read_jsonl(source: Source, blocks: Iterator[Lines], request: Request) -> Tab
         types[keep_under] = pa.string()
     schema = pa.schema(types)
     again = read_lines(_reread(copy) if copy else source.pieces(), Doubts())
+    again = with_few_cells(again, len(schema))
     return Table(
         schema, roles, (partial(_JsonBlock, b, schema, keep_under) for b in again), "jsonl"
     )

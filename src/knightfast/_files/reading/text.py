@@ -1,7 +1,8 @@
 """Bytes in any encoding, cut anywhere, become whole lines of UTF-8."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,10 @@ from knightfast._files.summary import Doubt, Doubts
 
 LINE_LIMIT = 1 << 20
 LINE_LIMIT_TEXT = "1 MiB"
+
+MAX_CELLS = 1 << 22
+"""The cells of a block once its short rows are padded. Full rows never come to so many."""
+_FEW_COLUMNS = 16
 
 _WIDE_MARKS = (  # the mark of UTF-32 LE begins with that of UTF-16 LE
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -64,6 +69,27 @@ def read_lines(pieces: Iterator[bytes], doubts: Doubts) -> Iterator[Lines]:
             number += count_lines(whole)
     if rest:
         yield _in_utf8(Lines(rest + b"\n", number), doubts)
+
+
+def line_ends(data: bytes) -> Iterator[int]:
+    """Yield the byte at which each line ends."""
+    return accumulate(map(len, data.splitlines(keepends=True)))
+
+
+def with_few_cells(
+    blocks: Iterable[Lines], width: int, row_ends: Callable[[bytes], Iterator[int]] = line_ends
+) -> Iterator[Lines]:
+    """Cut the blocks that would swell when their short rows are padded to a table's width."""
+    rows = max(MAX_CELLS // width, 1)
+    for lines in blocks:
+        if width <= _FEW_COLUMNS or count_lines(lines.data) <= rows:
+            yield lines
+            continue
+        start, number = 0, lines.first
+        for end in (*islice(row_ends(lines.data), rows - 1, None, rows), len(lines.data)):
+            if part := lines.data[start:end]:
+                yield Lines(part, number)
+            start, number = end, number + count_lines(part)
 
 
 def _narrowed(pieces: Iterator[bytes]) -> Iterator[bytes]:
