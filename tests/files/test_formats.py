@@ -265,3 +265,19 @@ def test_bad_rows_in_parquet_are_counted_across_row_groups(batch):
 
 def test_truncated_parquet(batch):
     assert "cannot be read as Parquet" in batch(parquet(TYPED)[:-20]).refusal()
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_sparks_timestamps_do_not_wrap_round(batch, is_nested):
+    times = [datetime.datetime(9999, 12, 31, 1, 2, 3, 4), datetime.datetime(1, 1, 1)]
+    values = [{"at": [time]} for time in times] if is_nested else times
+    columns = {"start": ["g2"] * 2, "end": ["a8"] * 2, "until": values}
+    data = parquet(columns, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert batch(data, "-o", "out.parquet").status == 0
+    assert pq.read_table("out.parquet")["until"].to_pylist() == values
+
+
+def test_int96_timestamps_keep_their_nanoseconds(batch):
+    columns = {"start": ["g2"], "end": ["a8"], "at": pa.array([1], pa.timestamp("ns"))}
+    done = batch(parquet(columns, use_deprecated_int96_timestamps=True))
+    assert done.column("at") == ["1970-01-01 00:00:00.000000001"]

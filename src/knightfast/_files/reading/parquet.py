@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -27,11 +28,31 @@ def read_parquet(source: Source, pieces: Iterator[bytes], request: Request) -> T
     """Read the footer, and return the table."""
     content = source.seekable(pieces)
     with _reporting_damage(source):
-        # Left to itself, Arrow holds whole row groups, and those can be gigabytes.
-        file = pq.ParquetFile(content, pre_buffer=False, buffer_size=PIECE // 4)
+        file = _open(content)
     schema = file.schema_arrow
     roles = roles_by_name(schema.names, request, source.progress.note)
     return Table(schema, roles, _blocks(source, file), "parquet", unit="row")
+
+
+def _open(content: IO[bytes]) -> pq.ParquetFile:
+    """Open a file so that Spark's INT96 timestamps keep their values.
+
+    Arrow reads them as nanoseconds, in which dates outside 1677 to 2262 silently wrap round.
+    """
+    # Left to itself, Arrow holds whole row groups, and those can be gigabytes.
+    opened = partial(pq.ParquetFile, content, pre_buffer=False, buffer_size=PIECE // 4)
+    fine = opened()
+    if all(column.physical_type != "INT96" for column in fine.schema):
+        return fine
+    coarse = opened(coerce_int96_timestamp_unit="us")
+    pairs = zip(fine.schema_arrow, coarse.schema_arrow, strict=True)
+    times = pa.schema([ours for ours, theirs in pairs if ours != theirs])
+    for batch in coarse.iter_batches(_MAX_ROWS, columns=times.names, use_threads=False):
+        try:
+            batch.cast(times)
+        except pa.ArrowInvalid:
+            return coarse
+    return fine
 
 
 def _blocks(source: Source, file: pq.ParquetFile) -> Iterator[Callable[[], Block]]:
