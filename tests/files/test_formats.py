@@ -281,3 +281,14 @@ def test_int96_timestamps_keep_their_nanoseconds(batch):
     columns = {"start": ["g2"], "end": ["a8"], "at": pa.array([1], pa.timestamp("ns"))}
     done = batch(parquet(columns, use_deprecated_int96_timestamps=True))
     assert done.column("at") == ["1970-01-01 00:00:00.000000001"]
+
+
+def test_decimal_masks_with_a_scale(batch):
+    masks = pa.array([Decimal(0), Decimal(WALL), None, Decimal("0.5")], pa.decimal128(38, 18))
+    done = batch(parquet({"start": ["a1"] * 4, "end": ["b2"] * 4, "blocked": masks}))
+    assert [status[:7] for status in done.column("status")] == ["ok", "unreach", "ok", "invalid"]
+
+
+def test_a_list_of_targets(batch):
+    columns = {"fen": ["8/8/8/8/8/8/8/N7 w"] * 2, "target": [["h8", "b3"], ["h8"]]}
+    assert batch(parquet(columns)).column("distance") == ["1", "6"]

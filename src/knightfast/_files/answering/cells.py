@@ -2,6 +2,7 @@
 
 import json
 import re
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -39,14 +40,25 @@ def masks(column: pa.Array) -> pa.Array:
         if not strings.flags(pc.is_null(column, nan_is_null=True)).all():
             raise ValueError(f"the blocked column holds floats; {_FLOAT_ADVICE}")
         column = pa.nulls(len(column))
+    if pa.types.is_decimal(column.type) and column.type.scale:  # Spark's default scale is 18
+        column = strings.each(_without_zero_fraction)(column)
     text = as_text(column).fill_null("")
     return strings.rewrite(text, strings.starting_with(text, b"["), strings.each(_listed_mask))
 
 
-def moves(column: pa.Array) -> pa.StringArray:
-    """Return a column of moves."""
+def _without_zero_fraction(number: Decimal) -> str:
+    return str(int(number) if int(number) == number else number)
+
+
+def targets(column: pa.Array) -> pa.Array:
+    """Return a column of targets, of which a row may list several."""
+    return column if pa.types.is_integer(column.type) else squares(words(column))
+
+
+def words(column: pa.Array) -> pa.StringArray:
+    """Return a column of moves or names, with each list's items joined by spaces."""
     text = as_text(column)
-    return strings.rewrite(text, strings.starting_with(text, b"["), strings.each(_listed_moves))
+    return strings.rewrite(text, strings.starting_with(text, b"["), strings.each(_listed_words))
 
 
 def _items(cell: str) -> list[object]:
@@ -61,7 +73,7 @@ def _listed_mask(cell: str) -> str:
         return cell  # to be refused like any other text
 
 
-def _listed_moves(cell: str) -> str:
+def _listed_words(cell: str) -> str:
     try:
         return " ".join(map(str, _items(cell)))
     except (ValueError, RecursionError):

@@ -110,8 +110,8 @@ class PositionQuestion(Question):
     readers: ClassVar = {
         "fen": as_text,
         "start": cells.squares,
-        "end": cells.squares,
-        "moves": cells.moves,
+        "end": cells.targets,
+        "moves": cells.words,
     }
 
     def __init__(self, request: Request) -> None:
