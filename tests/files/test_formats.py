@@ -292,3 +292,21 @@ def test_decimal_masks_with_a_scale(batch):
 def test_a_list_of_targets(batch):
     columns = {"fen": ["8/8/8/8/8/8/8/N7 w"] * 2, "target": [["h8", "b3"], ["h8"]]}
     assert batch(parquet(columns)).column("distance") == ["1", "6"]
+
+
+def test_rs_missing_value_is_explained(batch):
+    done = batch("start,end,blocked\ng2,a8,NA\n")
+    assert "got 'NA'; for no blockers leave the cell empty" in done.column("status")[0]
+
+
+def test_a_folder_of_parts_is_explained(command, tmp_path):
+    status, _, err = command("batch", str(tmp_path))
+    assert status == 2
+    assert "is a directory; name one file" in err
+
+
+def test_an_unsupported_type_is_not_called_damage(batch):
+    pl = pytest.importorskip("polars")
+    masks = pl.Series([WALL], dtype=pl.Int128)
+    pl.DataFrame({"start": ["a1"], "end": ["b2"], "blocked": masks}).write_parquet("wide.parquet")
+    assert "save that column as text" in batch(Path("wide.parquet").read_bytes()).refusal()

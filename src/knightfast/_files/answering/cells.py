@@ -17,6 +17,8 @@ _SPREADSHEET_DIGITS = 15
 _ROUNDED = rf"^ *[+-]?[1-9][0-9]{{{_SPREADSHEET_DIGITS - 1}}}0+ *$"
 _FLOAT = re.compile(r"\s*[+-]?[0-9]+(\.[0-9]*|([.,][0-9]*)?[eE][+-]?[0-9]+)\s*")
 _FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
+_MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", r"\n")  # may stand for a mask that was lost
+_MISSING_ADVICE = "for no blockers leave the cell empty (in R, write with na='')"
 
 
 def squares(column: pa.Array) -> pa.Array:
@@ -91,4 +93,6 @@ def check_mask(cell: object) -> None:
     """Raise with the reason why a cell is no mask."""
     if isinstance(cell, str) and _FLOAT.fullmatch(cell):
         raise ValueError(refusal("blocked", "a whole number, written out", cell, _FLOAT_ADVICE))
+    if isinstance(cell, str) and cell.strip().casefold() in _MISSING:
+        raise ValueError(refusal("blocked", "a mask", cell, _MISSING_ADVICE))
     parse_mask(cell, "blocked")

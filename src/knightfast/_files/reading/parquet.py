@@ -81,6 +81,11 @@ def _rows_per_block(file: pq.ParquetFile) -> int:
 def _reporting_damage(source: Source) -> Iterator[None]:
     try:
         yield
+    except pa.ArrowNotImplementedError as error:
+        raise ValueError(
+            f"{source.name} holds something that is not supported ({error}); "
+            "save that column as text, or masks as unsigned 64-bit integers"
+        ) from None
     except (OSError, pa.ArrowException) as error:
         raise ValueError(
             f"{source.name} cannot be read as Parquet ({error}); "

@@ -138,6 +138,11 @@ def open_source(path: str, progress: Progress) -> Iterator[Source]:
     """Open a file, or standard input for `-`."""
     with ExitStack() as stack:
         if path != STANDARD_STREAM:
+            if os.path.isdir(path):
+                raise ValueError(
+                    f"{path} is a directory; name one file, and if it holds the parts of a table, "
+                    "as Spark writes them, run the command on each"
+                )
             file: IO[bytes] = stack.enter_context(open(path, "rb"))
         elif sys.stdin is None:
             raise ValueError("standard input is closed; name a file to read")
