@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -40,6 +41,8 @@ START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
         (["--fen", START, "b1", "e4"], "2 (b1 → c3 → e4)"),
         (["--fen", START, "f6", "--side", "black"], "1 (g8 → f6)"),
         (["--fen", START, "f6", "--moves", "e2e4 e7e5", "--plies", "1"], "1 (g8 → f6)"),
+        (["--fen", START, "d4", "--moves", "g1f3", "--moves", "a7a6"], "1 (f3 → d4)"),
+        (["e5", "--fen", START], "2 (g1 → f3 → e5)"),
         (["--fen", PINNED, "c3", "--ignore-pins"], "1 (e2 → c3)"),
         (["--fen", ROOK, "e2", "--avoid", "attacked", "--unsafe-end"], "2 (e4 → c3 → e2)"),
     ],
@@ -59,7 +62,10 @@ def test_answers(command, words, answer):
         (["--fen", "k3r3/8/8/8/8/2N5/8/4K3 w", "g3"], "in check"),
         (["--fen", PINNED, "c3", "--side", "black"], "no knight"),
         (["--fen", PINNED, "outpost"], "no target"),
-        (["--fen", ROOK, "e8", "--no-capture"], "occupied"),
+        (["--fen", ROOK, "e8", "--no-capture"], "the target is occupied\n"),
+        (["--fen", START, "e1"], "the target is occupied by a piece that cannot be taken"),
+        (["--fen", START, "e7", "--avoid", "attacked"], "the target is attacked"),
+        (["--fen", "8/8/8/8/8/1P6/2P5/N7 w", "h8"], "every way there is occupied"),
     ],
 )
 def test_no_route_is_status_1_with_its_reason(command, words, reason):
@@ -141,6 +147,11 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
         (["--fen", "8/8/9 w", "e5"], "rank 6 has the unknown letter '9'"),
         (["--fen", START, "a1", "e5"], "holds a knight, got 'a1'"),
         (["--fen", START, "chek"], "'check' or 'outpost', got 'chek'"),
+        (["--fen", *PINNED.split(), "e5"], "give --fen in quotes"),
+        (["--fen", START, "e5", "--avoid", "x" * 5000], "--avoid"),
+        (["colur", "d3"], "'colur' is neither a square nor a command"),
+        (["visit", "a1", ""], "at least one stop"),
+        (["a1", "h8", "--svg", "-"], "--svg must name a file"),
         (["colour"], "required"),
         (["colour", "z0"], "got 'z0'"),
         (["visit", "a1", *kf.squares(2**22 - 2), "--any-order"], "at most 20"),
@@ -150,6 +161,7 @@ def test_bad_input_is_one_line_and_status_2(command, words, cause):
     status, out, err = command(*words)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+    assert len(err) < 300
 
 
 def test_an_unknown_kernel_is_bad_input(command, monkeypatch):
@@ -172,6 +184,18 @@ def test_a_closed_pipe_is_silent(words):
     done = subprocess.run([*KNIGHTFAST, *words], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert done.stderr == b""
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [("g2 a8 >&-", 0), ("g2 a8 >/dev/full", 2), ("z9 a8 2>&-", 2), ("z9 a8 2>/dev/full", 2)],
+)
+def test_the_status_holds_when_a_stream_is_unusable(words, status):
+    if "/dev/full" in words and not Path("/dev/full").exists():
+        pytest.skip("this system has no /dev/full")
+    done = subprocess.run(f"{shlex.join(KNIGHTFAST)} {words}", shell=True, capture_output=True)
+    assert (done.returncode, done.stdout) == (status, b"")
+    assert b"Traceback" not in done.stderr
 
 
 def test_a_single_route_loads_no_numpy():

@@ -49,6 +49,7 @@ def test_spellings_of_a_square(value):
     "value",
     [
         *(D4_E5, D4_E5 - 2**64, np.uint64(D4_E5), str(D4_E5), str(D4_E5 - 2**64), hex(D4_E5)),
+        hex(D4_E5 - 2**64),
         *("d4 e5", "d4,e5", " D4 , e5 ", "d4 e5 d4", f" 0X{D4_E5:016X} "),
         *(["d4", "e5"], ("d4", "e5"), [27, 36], {27, "e5"}, np.array([27, 36]), {27: 1, 36: 2}),
         *(chess.SquareSet(D4_E5), DrainingBitboard(D4_E5)),
@@ -152,6 +153,7 @@ def test_refused_masks(twin, value, error, message):
     ("call", "error", "message"),
     [
         (lambda: kf.mask(28), TypeError, "a bare integer could be a square or a mask"),
+        (lambda: kf.mask("28"), TypeError, "a bare integer could be a square or a mask"),
         (lambda: kf.colour(chess.SquareSet(2)), TypeError, "square must be a square"),
         (lambda: kf.square(file=8, rank=0), ValueError, "file must be an integer from 0 to 7"),
         (lambda: kf.square(file=1), TypeError, "rank must be an integer from 0 to 7, got None"),

@@ -25,7 +25,7 @@ _SQUARE_RULE = "a square ('a1' to 'h8', or 0 to 63)"
 _MASK_RULE = "a mask (an integer, text such as 'd4 e5' or '0x1f', or a collection of squares)"
 _MASK_RANGE = "a mask from -2**64 to 2**64 - 1"
 _PAIR_ADVICE = "for a file and a rank use square(file=..., rank=...), for several squares a set"
-_HEX = re.compile(r"0[xX][0-9a-fA-F]+")
+_HEX = re.compile(r"-?0[xX][0-9a-fA-F]+")
 _DECIMAL = re.compile(r"[+-]?[0-9]+")
 _MASK_DIGITS = len(str(FULL_BOARD))
 
@@ -232,7 +232,8 @@ def colour(square: SquareLike) -> Literal["light", "dark"]:
 
 def mask(squares: str | Iterable[Any]) -> int:
     """Return the mask of some squares. A bare integer is refused: it could be either."""
-    if not is_bitboard(squares) and as_integer(squares) is not None:
+    is_decimal = isinstance(squares, str) and _DECIMAL.fullmatch(squares.strip())
+    if is_decimal or (not is_bitboard(squares) and as_integer(squares) is not None):
         advice = "a bare integer could be a square or a mask, so put a square in a list"
         raise TypeError(refusal("squares", "text or a collection of squares", squares, advice))
     return parse_mask(squares, "squares")

@@ -16,7 +16,7 @@ def best_order(list first_legs, list legs):
     first_legs[i] is the distance from the start to stop i, and legs[i][j] that from i to j.
     """
     cdef int stops = len(first_legs)
-    if stops > MOST:
+    if stops > MOST:  # the caller words the error; this guards the arrays
         raise ValueError(f"at most {MOST} stops can be ordered")
 
     cdef short leg[MOST + 1][MOST]  # the last row is the start's
@@ -52,12 +52,8 @@ cdef void fill(short *rest, short[MOST + 1][MOST] leg, int stops) noexcept nogil
     for todo in range(<uint32_t>1 << stops):
         for here in range(stops):
             others = todo & ~(<uint32_t>1 << here)
-            best = FAR
-            if todo == others:
-                pass  # `here` is not in the set
-            elif others == 0:
-                best = 0
-            else:
+            best = 0 if todo == <uint32_t>1 << here else FAR
+            if others != todo:  # `here` is in the set
                 for there in range(stops):
                     best = min(best, <short>(leg[here][there] + rest[others * stops + there]))
             rest[todo * stops + here] = best

@@ -1,6 +1,7 @@
 """Columns as people hold them."""
 
 import array
+from collections import deque
 from decimal import Decimal
 
 import chess
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 
 import knightfast as kf
 from knightfast import batch
-from knightfast.batch._questions import read_masks
+from knightfast.batch._masks import read_masks
 
 from oracle import NAMES
 
@@ -48,6 +49,7 @@ TEXT_HOLDERS = {
     "arrow view": lambda x: in_chunks(x, pa.string_view()),
     "arrow binary": lambda x: pa.array(x, pa.binary()),
     "arrow dictionary": lambda x: in_chunks(x).dictionary_encode(),
+    "arrow dictionary with nulls": lambda x: pa.array(x).dictionary_encode(null_encoding="encode"),
 }
 FIXED_WIDTH = {
     "U": np.array,
@@ -66,6 +68,7 @@ UNSIGNED_HOLDERS = {
     "polars Int128": lambda x: pl.Series(x, dtype=pl.Int128),
     "arrow": lambda x: in_chunks(x, pa.uint64()),
     "arrow dictionary": lambda x: pa.array(x, pa.uint64()).dictionary_encode(),
+    "decimal objects": lambda x: pd.Series([v and Decimal(v) for v in x], dtype=object),
     "arrow decimal": lambda x: in_chunks([v and Decimal(v) for v in x], pa.decimal128(20, 0)),
 }
 
@@ -123,6 +126,7 @@ def test_integers_keep_every_bit(hold):
         *(list, np.array, pd.Series, pl.Series, pa.array, lambda x: np.array(x, ">i8")),
         *(lambda x: pl.Series(x, dtype=pl.Int128), lambda x: array.array("q", x)),
         lambda x: [np.int64(number) for number in x],
+        deque,
     ],
 )
 @pytest.mark.parametrize("rows", [100, ROWS])
@@ -246,6 +250,30 @@ def test_the_columns_of_a_position(hold):
     assert distances(side=[False, None, True]) == [1, 3, 3]
     assert distances(moves=["e2e4", None, ""]) == [1, 3, 3]
     assert distances(moves=[None] * 3) == [3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Series([np.nan] * 2),
+        pd.Series([np.nan] * 2, dtype="category"),
+        pd.Series([None] * 2, dtype="Float64"),
+        pl.Series([None] * 2, dtype=pl.Float64),
+        pa.nulls(2, pa.dictionary(pa.int8(), pa.string())),
+    ],
+    ids=lambda column: type(column).__module__,
+)
+def test_a_wholly_empty_column_is_null_whatever_its_type(column):
+    found = batch.position_distance(
+        chess.STARTING_FEN, "e5", moves=column, knight=column, side=column
+    )
+    assert found.distance.tolist() == [2, 2]
+
+
+def test_a_decimal_that_has_been_rounded_is_refused():
+    assert_masks(
+        [Decimal(5), Decimal("1.8E+19"), Decimal("5.5"), Decimal("NaN")], [5, None, None, None]
+    )
 
 
 def test_positions_broadcast_too():

@@ -114,7 +114,8 @@ def test_float_and_bool_columns_are_refused(hold):
         ({"blocked": None}, TypeError, "blocked must be a mask"),
         ({"end": [1, 2, 3]}, ValueError, r"broadcast to one shape, got start \(2,\), end \(3,\)"),
         ({"end": np.zeros(2, "M8[s]")}, TypeError, "got datetime64"),
-        ({"end": pa.array([[1], [2]])}, TypeError, "got the Arrow type"),
+        ({"end": pa.array([[1], [2]])}, TypeError, "got a list in each row"),
+        ({"end": pa.array([1, 2], pa.date32())}, TypeError, "got the Arrow type"),
         ({"end": pd.DataFrame({"a": [1, 2]})}, TypeError, "a table"),
         ({"errors": "ignore"}, ValueError, "errors must be one of 'raise', 'coerce'"),
         ({"workers": 0}, ValueError, "workers must be a positive integer, or -1"),
@@ -128,6 +129,12 @@ def test_float_and_bool_columns_are_refused(hold):
 def test_bad_calls(arguments, error, message):
     with pytest.raises(error, match=message):
         batch.distance(**{"start": [0, 1], "end": [2, 3], **arguments})
+
+
+@pytest.mark.parametrize("blank", ["", " ", "\t"])
+def test_a_blank_cell_is_not_blamed_for_a_bad_row(blank):
+    with pytest.raises(ValueError, match=r"^row 1: bad FEN"):
+        batch.position_distance([FEN, "junk"], "e5", knight=[blank] * 2, side=[blank] * 2)
 
 
 def test_a_list_of_masks_may_hold_single_names():

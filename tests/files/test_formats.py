@@ -140,7 +140,7 @@ def test_keys_that_first_appear_late(batch, name):
         ('["g2", "a8"]', "not a JSON object"),
         ('{"start": "g2", "end": "a8", "end": "a7"}', "the key 'end' appears twice"),
         ('{"x": ' + "[" * 100 + "]" * 100 + "}", "nested more than 64 deep"),
-        ("[" * 5000, "nested more than 64 deep"),
+        pytest.param("[" * 5000 + "]" * 5000, "nested more than 64 deep", id="very deep"),
     ],
     ids=lambda value: value[:20],
 )

@@ -104,6 +104,8 @@ def test_castling(before, move, after):
         (BOARD + " w", "e7e5", "move 1 ('e7e5') starts on no piece of the side to move"),
         (BOARD + " w", "g1e2", "lands on a piece of its own side"),
         (BOARD + " w", "e2e2", "lands on a piece of its own side"),
+        (BOARD + " w", "g1f3q", "promotes, but brings no pawn to its last rank"),
+        (BOARD + " w", "e2e4n", "promotes, but brings no pawn to its last rank"),
         (BOARD + " w", "e1h1", "castles without a rook, or onto a piece"),
         ("8/8/8/8/8/8/8/4K3 w", "e1g1", "castles without a rook"),
         ("8/8/8/8/8/8/4R3/4K3 w", "e1e2", "lands on a piece of its own side"),

@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from knightfast._squares import parse_mask
@@ -96,7 +97,9 @@ def print_json(answer: object) -> None:
 
 def note(message: str) -> None:
     """Print a line that is not an answer."""
-    print(f"knightfast: {message}", file=sys.stderr)
+    if sys.stderr is not None:  # or print would fall back on standard output
+        with suppress(OSError):  # the exit status must still tell what happened
+            print(f"knightfast: {message}", file=sys.stderr)
 
 
 def describe_walk(walk: list[str] | None) -> str:
@@ -110,7 +113,7 @@ def describe_walk(walk: list[str] | None) -> str:
 def can_print(text: str) -> bool:
     """Return whether standard output can encode a text."""
     try:
-        text.encode(sys.stdout.encoding or "utf-8")
+        text.encode(getattr(sys.stdout, "encoding", None) or "utf-8")
     except UnicodeEncodeError:
         return False
     return True

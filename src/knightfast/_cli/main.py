@@ -3,16 +3,19 @@
 import argparse
 import os
 import sys
+import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
 from knightfast._cli import batch, facts, route, serve, visit
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
-from knightfast._errors import MissingExtraError
+from knightfast._errors import MissingExtraError, shown
 from knightfast._facade import __version__
+from knightfast._position.compiled import TARGETS
 
 COMMAND_MODULES = (route, facts, visit, batch, serve)
 
+_LONGEST_MESSAGE = 200
 _EXAMPLES = """\
 examples:
   knightfast g2 a8
@@ -26,6 +29,7 @@ exit status: 0 answered, 1 unreachable (batch: some rows invalid), 2 bad input
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        message = textwrap.shorten(message, _LONGEST_MESSAGE, placeholder=" ...")
         raise ValueError(f"{message} (see {self.prog} --help)")
 
 
@@ -46,6 +50,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
         parser.error("give a start and an end, as in: knightfast g2 a8")
     if words[0] in ("-h", "--help", "--version"):
         return parser.parse_args(words[:1])
+    if words[0].isalpha() and words[0].lower() not in TARGETS and words[0] not in commands.choices:
+        parser.error(f"{shown(words[0])} is neither a square nor a command")
     name = words.pop(0) if words[0] in commands.choices else "route"
     command = commands.choices[name]
     command.allow_abbrev = False  # or each new flag could break a script's abbreviation
@@ -57,9 +63,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv))
         status: int = args.run(args)
-        sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()
     except BrokenPipeError:
-        _abandon_output()
         return PIPE_CLOSED
     except KeyboardInterrupt:
         note("interrupted")
@@ -67,11 +73,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _report(f"{place}{error.strerror or error}")
-        _abandon_output()
         return BAD_INPUT
     except (ValueError, MissingExtraError) as error:
         _report(str(error))
         return BAD_INPUT
+    finally:
+        _abandon_broken_streams()
     return status
 
 
@@ -79,9 +86,10 @@ def _report(message: str) -> None:
     note("error: " + " ".join(message.splitlines()))
 
 
-def _abandon_output() -> None:
+def _abandon_broken_streams() -> None:
     """Keep Python from failing again, with a traceback, when it flushes on its way out."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -17,6 +17,8 @@ def add_outputs(parser: argparse.ArgumentParser) -> None:
 
 def write_svg(args: argparse.Namespace, scene: Scene) -> None:
     """Write the picture, if it was asked for."""
+    if args.svg == "-":
+        raise ValueError("--svg must name a file: standard output holds the answer")
     if args.svg is not None:
         with open(args.svg, "w", encoding="utf-8") as file:
             file.write(Diagram(scene).svg)

@@ -10,7 +10,8 @@ from knightfast._diagram.scene import Scene
 from knightfast._errors import shown
 from knightfast._facade import all_paths, path
 from knightfast._position.options import parse_target
-from knightfast._position.position import Position, why_no_route
+from knightfast._position.position import Position
+from knightfast._position.reasons import why_no_route
 from knightfast._squares import names_of, parse_ends, parse_square
 
 
@@ -43,7 +44,9 @@ def register(commands: Commands) -> None:
     pictures.add_outputs(parser)
     group = common.add_rules(parser)
     group.add_argument("--fen", help="the position, in quotes")
-    group.add_argument("--moves", metavar="UCI", help='moves to play first, as in "e2e4 e7e5"')
+    group.add_argument(
+        "--moves", action="append", metavar="UCI", help='moves to play first, as in "e2e4 e7e5"'
+    )
     parser.set_defaults(run=_run)
 
 
@@ -80,7 +83,7 @@ def _in_position(args: argparse.Namespace) -> _Answer:
     if args.blocked is not None or args.open_end:
         flag = "--open-end" if args.open_end else "--blocked"
         raise ValueError(f"{flag} does not go with --fen: the position says what is in the way")
-    if len(args.squares) not in (1, 2):
+    if len(args.squares) not in (1, 2) or args.squares[0] in ("w", "b"):
         got = shown(" ".join(args.squares))
         raise ValueError(f"give --fen in quotes, then [KNIGHT] TARGET; got {got}")
     if args.plies is not None and args.moves is None:
@@ -88,7 +91,7 @@ def _in_position(args: argparse.Namespace) -> _Answer:
     *named, target = args.squares
     knight = named[0] if named else None
     rules = {"knight": knight, **common.rules(args)}
-    position = Position(args.fen, moves=args.moves, plies=args.plies)
+    position = Position(args.fen, moves=" ".join(args.moves or ()), plies=args.plies)
 
     first = position.path(target, **rules)
     mover = first[0] if first else knight

@@ -29,6 +29,8 @@ def register(commands: Commands) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     stops, blocked = parse_sequence(" ".join(args.stops), "stops"), common.blocked_mask(args)
+    if not stops:
+        raise ValueError("give at least one stop")
     itinerary = Itinerary(args.start, stops, blocked, args.any_order)
     walk = itinerary.walk()
     scene = Scene(

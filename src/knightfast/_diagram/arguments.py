@@ -6,8 +6,9 @@ from typing import Any
 
 from knightfast._errors import as_integer, parse_count, refusal
 from knightfast._paths import ATTACKS
+from knightfast._position.compiled import NO_TARGET
 from knightfast._position.options import parse_fen
-from knightfast._position.position import Position
+from knightfast._position.position import Position, pieces_of
 from knightfast._squares import (
     NAMES,
     is_bitboard,
@@ -18,7 +19,7 @@ from knightfast._squares import (
 )
 
 _PADDING = -1
-_CODES = range(-4, 0)  # what a batch gives in place of an answer
+_CODES = range(NO_TARGET, 0)  # what a batch gives in place of an answer
 _DISTANCES_RULE = "a mapping of squares to moves, or one row of 64 integers"
 
 
@@ -93,6 +94,4 @@ def parse_pieces(position: Any) -> dict[int, str]:
         return {}
     if not isinstance(position, Position):
         position = Position(parse_fen(position, "position"))
-    ranks = reversed(position.board_fen().split("/"))
-    board = "".join("." * int(char) if char.isdigit() else char for char in "".join(ranks))
-    return {square: letter for square, letter in enumerate(board) if letter != "."}
+    return pieces_of(position)

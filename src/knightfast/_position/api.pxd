@@ -20,7 +20,7 @@ cdef extern from "_position/board.h" nogil:
         KF_FINE, KF_TOO_LONG, KF_NO_BOARD, KF_BAD_LETTER, KF_TWO_DIGITS, KF_SHORT_RANK
         KF_LONG_RANK, KF_FEW_RANKS, KF_MANY_RANKS, KF_BAD_POCKET, KF_BAD_TURN
         KF_MOVE_WITHOUT_TURN, KF_MALFORMED_MOVE, KF_MOVE_OF_NOTHING, KF_MOVE_ONTO_OWN
-        KF_CANNOT_CASTLE, KF_NO_SIDE, KF_NOT_A_KNIGHT, KF_OTHER_SIDE
+        KF_CANNOT_CASTLE, KF_CANNOT_PROMOTE, KF_NO_SIDE, KF_NOT_A_KNIGHT, KF_OTHER_SIDE
 
     ctypedef struct kf_fault:
         kf_fault_code code
@@ -68,6 +68,7 @@ cdef extern from "_position/rules.h" nogil:
 
     kf_check kf_check_on(const kf_board *board, int side, uint64_t empty)
     kf_fault_code kf_choose_knights(const kf_board *board, int knight, int *side, uint64_t *knights)
+    uint64_t kf_target_squares(const kf_board *board, int side, kf_target target)
     kf_terrain kf_terrain_of(const kf_board *board, int side, int knight, kf_rules rules)
     void kf_best_knights(
         const kf_board *board, int side, uint64_t knights, kf_target target, kf_rules rules,

@@ -33,6 +33,7 @@ cdef dict TEXT_FAULTS = {
     KF_MOVE_OF_NOTHING: "move {number} ({part}) starts on no piece of the side to move",
     KF_MOVE_ONTO_OWN: "move {number} ({part}) lands on a piece of its own side",
     KF_CANNOT_CASTLE: "move {number} ({part}) castles without a rook, or onto a piece",
+    KF_CANNOT_PROMOTE: "move {number} ({part}) promotes, but brings no pawn to its last rank",
 }
 
 
@@ -109,6 +110,12 @@ cdef class Board:
         self.choose(knight, &side)
         cdef kf_terrain terrain = kf_terrain_of(&self.board, side, knight, as_rules(rules))
         return terrain.blocked, terrain.landings
+
+    def targets(self, tuple target, int knight):
+        """Return the mask of a target's squares, for one knight's side."""
+        cdef int side = KF_NOT_GIVEN
+        self.choose(knight, &side)
+        return kf_target_squares(&self.board, side, kf_target(target[0], target[1]))
 
     def king_attackers(self, int knight, bint lifted):
         """Return the mask of what attacks a knight's king, with the knight lifted or in place."""

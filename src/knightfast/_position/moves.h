@@ -56,6 +56,8 @@ static inline kf_fault_code kf_play_move(kf_board *board, const char *move, ptrd
     uint64_t *const own = board->pieces[board->turn], *const enemy = board->pieces[!board->turn];
     const int kind = kf_kind_at(board, board->turn, from);
     if (kind == KF_KINDS) return KF_MOVE_OF_NOTHING;
+    if (length == 5 && (kind != KF_PAWN || to / 8 != (board->turn == KF_WHITE ? 7 : 0)))
+        return KF_CANNOT_PROMOTE;
     const int rook = kind == KF_KING ? kf_castling_rook(board, from, to) : -1;
     if (rook >= 0) return kf_castle(board, from, rook);
     if (kf_side_pieces(board, board->turn) >> to & 1) return KF_MOVE_ONTO_OWN;

@@ -1,11 +1,11 @@
 """Knight routes in a real position."""
 
 import re
-from typing import Any, Literal
+from typing import Literal
 
 import knightfast.core as core
 from knightfast._paths import Routes, by_name, with_landings
-from knightfast._position.compiled import NO_KNIGHT, NO_TARGET, NOT_GIVEN, SIDES, Board
+from knightfast._position.compiled import NOT_GIVEN, SIDES, Board
 from knightfast._position.options import (
     Avoid,
     HasFen,
@@ -48,7 +48,7 @@ class Position:
         return f"Position({self._fen()!r})"
 
     def __reduce__(self) -> tuple[type["Position"], tuple[str]]:
-        return Position, (self._fen(),)
+        return type(self), (self._fen(),)
 
     @property
     def occupied(self) -> int:
@@ -64,10 +64,8 @@ class Position:
 
     def board_fen(self) -> str:
         """Return the board field of the FEN."""
-        letters = ["."] * 64
-        for letter, mask in self._board.pieces().items():
-            for square in members(mask):
-                letters[square] = letter
+        pieces = pieces_of(self)
+        letters = [pieces.get(square, ".") for square in range(64)]
         ranks = ("".join(letters[first : first + 8]) for first in range(56, -1, -8))
         return re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(ranks))
 
@@ -194,33 +192,8 @@ class Position:
         }
 
 
-def why_no_route(
-    position: Position,
-    target: object,
-    *,
-    knight: Any = None,
-    side: Any = None,
-    avoid: object = "occupied",
-    capture: object = True,
-    safe_end: object = True,
-    legal: object = True,
-) -> str | None:
-    """Return in a few words why a question has no route, or None if it has one."""
-    rules = parse_rules(avoid, capture, safe_end, legal)
-    moves, _ = position._best(target, knight, side, rules)
-    if moves >= 0:
-        return None
-    if moves == NO_KNIGHT:
-        return "no knight: that side has none"
-    if moves == NO_TARGET:
-        return "no target: no square in this position fits it"
-
-    board = position._board
-    origins = list(members(board.knights(parse_knight(knight), parse_side(side))))
-    if legal and board.king_attackers(origins[0], lifted=False):
-        return "in check: a route is then one move that blocks or takes the attacker"
-    pinned = [NAMES[origin] for origin in origins if legal and board.king_attackers(origin, True)]
-    if len(pinned) == len(origins):
-        return f"pinned: no knight move from {' or '.join(pinned)} is legal"
-    cause = "every way there is occupied" + ("" if avoid == "occupied" else " or attacked")
-    return cause + (f", and the knight on {' and '.join(pinned)} is pinned" if pinned else "")
+def pieces_of(position: Position) -> dict[int, str]:
+    """Return the FEN letter on each occupied square."""
+    masks = position._board.pieces()
+    found = {square: letter for letter, mask in masks.items() for square in members(mask)}
+    return dict(sorted(found.items()))

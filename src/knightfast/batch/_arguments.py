@@ -9,7 +9,7 @@ from knightfast.batch import _cells
 from knightfast.batch._cells import CELL
 from knightfast.batch._columns import Column, Index, as_column
 from knightfast.batch._pieces import Array, Piece
-from knightfast.batch._roles import Role
+from knightfast.batch._roles import MASK, TARGET_MASK, Role
 
 _FLOAT_ADVICE = (
     ": a float keeps only 53 of a mask's 64 bits. Integers turn into floats when NumPy mixes "
@@ -61,7 +61,7 @@ class Varying:
     def __init__(self, name: str, role: Role, column: Column) -> None:
         found = column.foreign_type
         if found and not (found == "bool" and role.takes_bools):
-            advice = _FLOAT_ADVICE if found == "float" else ""
+            advice = _FLOAT_ADVICE if found == "float" and role in (MASK, TARGET_MASK) else ""
             raise TypeError(f"{name} must be a column of integers or text, got {found}{advice}")
         self.name = name
         self.shape = column.shape

@@ -18,6 +18,7 @@ _OFFSETS = {"u": "i4", "z": "i4", "U": "i8", "Z": "i8"}
 _VIEWS = ("vu", "vz")
 _WIDE = re.compile(r"_pl[iu]128|d:\d+,0(,128)?")  # polars' 128-bit integers; Spark's decimal(20,0)
 _FOREIGN = {"e": "float", "f": "float", "g": "float", "b": "bool", "+s": "a table or struct"}
+_FOREIGN |= dict.fromkeys(("+l", "+L"), "a list in each row")
 
 
 class ArrowColumn:
@@ -27,7 +28,7 @@ class ArrowColumn:
         self._chunks = [chunk for chunk in chunks_of(column) if chunk.length]
         self._firsts = [0, *accumulate(chunk.length for chunk in self._chunks)]
         self.shape: tuple[int, ...] = (self._firsts[-1],)
-        self.foreign_type = _foreign_type(self._chunks[0]) if self._chunks else None
+        self.foreign_type = next((_foreign_type(c) for c in self._chunks if not c.all_null), None)
         plain = all(_is_plain(chunk) for chunk in self._chunks)
         self.rows_at_once = INTEGER_ROWS if plain else CELL_ROWS
 
@@ -50,11 +51,7 @@ class ArrowColumn:
 
     def memory(self) -> list[Array]:
         """Return the integer buffers, which Arrow may have borrowed from a NumPy array."""
-        return [
-            _items(chunk, _INTEGERS[chunk.format], chunk.offset, chunk.offset + chunk.length)
-            for chunk in self._chunks
-            if chunk.format in _INTEGERS
-        ]
+        return [_items(c, _INTEGERS[c.format]) for c in self._chunks if c.format in _INTEGERS]
 
 
 def _is_plain(chunk: Chunk) -> bool:
@@ -68,42 +65,58 @@ def _foreign_type(chunk: Chunk) -> str | None:
     return _FOREIGN.get(form, f"the Arrow type {form!r}")
 
 
-def _read(chunk: Chunk, rows: slice) -> Piece:
+def _read(chunk: Chunk, rows: slice | Array) -> Piece:
     """Return some rows of one chunk. Its source maps rows to integers that fit no cell."""
-    first, last = chunk.offset + rows.start, chunk.offset + rows.stop
-    if chunk.format == "n":
-        return Piece(np.zeros(last - first, np.uint8)).with_nulls(np.ones(last - first, bool))
-    piece = _values(chunk, first, last)
-    null = ~_bits(chunk, 0, first, last) if chunk.has_nulls else None
+    if chunk.all_null:
+        nothing = np.zeros(len(_places(chunk, rows)), np.uint8)
+        return Piece(nothing).with_nulls(nothing == 0)
+    piece = _values(chunk, rows)
+    null = ~_bits(chunk, 0, rows) if chunk.has_nulls else None
     if chunk.dictionary is not None:
-        return _look_up(chunk.dictionary, piece.data, null)
+        codes = piece.data if null is None else np.where(null, 0, piece.data)
+        piece = _read(chunk.dictionary, codes.astype(np.int64))
     return piece if null is None else piece.with_nulls(null)
 
 
-def _values(chunk: Chunk, first: int, last: int) -> Piece:
+def _values(chunk: Chunk, rows: slice | Array) -> Piece:
     form = chunk.format
     if form in _INTEGERS:
-        return Piece(_items(chunk, _INTEGERS[form], first, last))
+        return Piece(_aligned(_items(chunk, _INTEGERS[form])[rows]))
     if form in _OFFSETS:
-        offsets = _items(chunk, _OFFSETS[form], first, last + 1)
-        return Piece(_cells.of_offsets(offsets, chunk.addresses[2]))
+        offsets = _items(chunk, _OFFSETS[form], extra=1)
+        firsts, lasts = _aligned(offsets[:-1][rows]), _aligned(offsets[1:][rows])
+        return Piece(_cells.of_offsets(firsts, lasts, chunk.addresses[2]))
     if form in _VIEWS:
         buffers = np.array(chunk.addresses[2:-1], np.uint64)
-        return Piece(_cells.of_views(chunk.addresses[1] + 16 * first, last - first, buffers))
+        return Piece(_cells.of_views(chunk.addresses[1], _places(chunk, rows), buffers))
     if form == "b":
-        return Piece(_bits(chunk, 1, first, last))
-    return _wide_integers(_items(chunk, CELL, first, last), signed=form != "_plu128")
+        return Piece(_bits(chunk, 1, rows))
+    return _wide_integers(_items(chunk, CELL)[rows], signed=form != "_plu128")
 
 
-def _items(chunk: Chunk, dtype: Any, first: int, last: int) -> Array:
-    size = np.dtype(dtype).itemsize
-    items = np.frombuffer(chunk.buffer(1, first * size, last * size), dtype)
+def _items(chunk: Chunk, dtype: Any, extra: int = 0) -> Array:
+    """Return a view of a chunk's values or offsets."""
+    size = np.dtype(dtype).itemsize * (chunk.offset + chunk.length + extra)
+    return np.frombuffer(chunk.buffer(1, size), dtype)[chunk.offset :]
+
+
+def _aligned(items: Array) -> Array:
     return items if items.flags.aligned else items.copy()
 
 
-def _bits(chunk: Chunk, buffer: int, first: int, last: int) -> Array:
-    packed = np.frombuffer(chunk.buffer(buffer, first // 8, (last + 7) // 8), np.uint8)
-    return np.unpackbits(packed, bitorder="little")[first % 8 :][: last - first].view(bool)
+def _places(chunk: Chunk, rows: slice | Array) -> Array:
+    numbers = np.arange(rows.start, rows.stop, dtype=np.int64) if isinstance(rows, slice) else rows
+    return numbers + chunk.offset
+
+
+def _bits(chunk: Chunk, buffer: int, rows: slice | Array) -> Array:
+    packed = np.frombuffer(chunk.buffer(buffer, (chunk.offset + chunk.length + 7) // 8), np.uint8)
+    if isinstance(rows, slice):
+        first, last = chunk.offset + rows.start, chunk.offset + rows.stop
+        bits = np.unpackbits(packed[first // 8 : (last + 7) // 8], bitorder="little")
+        return bits[first % 8 :][: last - first].view(bool)
+    places = _places(chunk, rows)
+    return np.asarray(packed[places >> 3] >> (places & 7) & 1, bool)
 
 
 def _wide_integers(halves: Array, *, signed: bool) -> Piece:
@@ -118,21 +131,3 @@ def _wide_integers(halves: Array, *, signed: bool) -> Piece:
     rows = np.flatnonzero(cells["tag"] == _cells.OTHER_TAG).tolist()
     highs = high if signed else high.view(np.uint64)
     return Piece(cells, {row: int(highs[row]) << 64 | int(low[row]) for row in rows})
-
-
-def _look_up(dictionary: Chunk, codes: Array, null: Array | None) -> Piece:
-    """Return the entries that `codes` name, reading the dictionary too a piece at a time."""
-    cells = np.zeros(len(codes), CELL)
-    cells["tag"] = _cells.MISSING_TAG
-    too_wide: dict[int, int] = {}
-    pages = codes.astype(np.int64) // CELL_ROWS
-    if null is not None:
-        pages[null] = -1
-    for page in np.flatnonzero(np.bincount(pages + 1)[1:]).tolist():
-        first = page * CELL_ROWS
-        entries = _read(dictionary, slice(first, min(first + CELL_ROWS, dictionary.length)))
-        rows = np.flatnonzero(pages == page)
-        cells[rows] = entries.cells()[codes[rows].astype(np.int64) - first]
-        for entry, number in (entries.source or {}).items():
-            too_wide |= dict.fromkeys(rows[codes[rows] == first + entry].tolist(), number)
-    return Piece(cells, too_wide)

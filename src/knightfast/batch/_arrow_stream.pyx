@@ -55,15 +55,15 @@ cdef class Chunk:
 
     cdef readonly str format
     cdef readonly int64_t length, offset
-    cdef readonly bint has_nulls
+    cdef readonly bint has_nulls, all_null
     cdef readonly list addresses
     cdef readonly Chunk dictionary
     cdef object owner
 
-    def buffer(self, int index, Py_ssize_t first, Py_ssize_t last):
-        """Return a range of a buffer's bytes. Unchecked: Arrow does not say how many there are."""
+    def buffer(self, int index, Py_ssize_t size):
+        """Return a buffer's first bytes. Unchecked: Arrow does not say how many there are."""
         cdef char *data = <char *><size_t>self.addresses[index]
-        return PyMemoryView_FromMemory(data + first, last - first, PyBUF_READ)
+        return PyMemoryView_FromMemory(data, size, PyBUF_READ)
 
 
 cdef Chunk describe(const ArrowSchema *schema, const ArrowArray *array, object owner):
@@ -72,6 +72,7 @@ cdef Chunk describe(const ArrowSchema *schema, const ArrowArray *array, object o
     chunk.format = schema.format.decode()
     chunk.length, chunk.offset = array.length, array.offset
     chunk.has_nulls = array.null_count != 0 and array.n_buffers > 0 and array.buffers[0] != NULL
+    chunk.all_null = array.null_count == array.length or chunk.format == "n"
     chunk.addresses = [<size_t>array.buffers[index] for index in range(array.n_buffers)]
     if schema.dictionary != NULL:
         chunk.dictionary = describe(schema.dictionary, array.dictionary, owner)

@@ -14,6 +14,8 @@ from cpython.unicode cimport (
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from decimal import Decimal
+
 import numpy as np
 
 from knightfast._squares import FULL_BOARD
@@ -68,7 +70,9 @@ cdef Cell unusual_cell(object item) except *:
         except UnicodeEncodeError:
             return Cell(0, OTHER)
         return text_cell(text, length)
-    # pandas writes NaN or NA for a missing object.
+    if isinstance(item, Decimal) and item.same_quantum(1):  # pandas' form of decimal(20,0)
+        return integer_cell(int(item))
+    # pandas writes NaN or NA for a missing object. NA is told by name, so as not to import pandas.
     is_nan = isinstance(item, float) and item != item
     return Cell(0, MISSING if item is None or is_nan or type(item).__name__ == "NAType" else OTHER)
 
@@ -97,14 +101,14 @@ def of_padded_text(const uint8_t[:, ::1] rows):
     return result
 
 
-def of_offsets(const Offset[::1] offsets, size_t characters):
+def of_offsets(const Offset[::1] firsts, const Offset[::1] lasts, size_t characters):
     """Return the cells of Arrow's string layout; `characters` is its data buffer's address."""
-    result = np.empty(offsets.shape[0] - 1, CELL)
+    result = np.empty(firsts.shape[0], CELL)
     cdef Cell[::1] cells = result
     cdef Py_ssize_t row
     with nogil:
         for row in range(cells.shape[0]):
-            cells[row] = Cell(characters + offsets[row], offsets[row + 1] - offsets[row])
+            cells[row] = Cell(characters + firsts[row], lasts[row] - firsts[row])
     return result
 
 
@@ -115,18 +119,19 @@ cdef struct View:
     int32_t offset
 
 
-def of_views(size_t address, Py_ssize_t rows, const uint64_t[::1] buffers):
-    """Return the cells of Arrow's string-view layout; `buffers` holds addresses."""
-    result = np.empty(rows, CELL)
+def of_views(size_t address, const int64_t[::1] places, const uint64_t[::1] buffers):
+    """Return the cells at some places of Arrow's string-view layout; `buffers` holds addresses."""
+    result = np.empty(places.shape[0], CELL)
     cdef Cell[::1] cells = result
-    cdef const char *views = <const char *>address
+    cdef const char *at
     cdef View view
     cdef Py_ssize_t row
     with nogil:
-        for row in range(rows):
-            memcpy(&view, views + row * sizeof(View), sizeof(View))
+        for row in range(cells.shape[0]):
+            at = <const char *>address + places[row] * sizeof(View)
+            memcpy(&view, at, sizeof(View))
             if view.length <= 12:
-                cells[row] = text_cell(views + row * sizeof(View) + 4, view.length)
+                cells[row] = text_cell(at + 4, view.length)
             elif 0 <= view.buffer < buffers.shape[0]:
                 cells[row] = Cell(buffers[view.buffer] + view.offset, view.length)
             else:

@@ -34,6 +34,13 @@ def _foreign_type(dtype: Any) -> str | None:
     return {"f": "float", "b": "bool"}.get(dtype.kind, str(dtype))
 
 
+def _is_void(array: Array) -> bool:
+    """Tell an array with nothing in it: NumPy and pandas make those of floats."""
+    if array.dtype.kind != "f" or not array.size:
+        return not array.size
+    return bool(np.isnan(np.fmax.reduce(array, axis=None)))
+
+
 class _ArrayColumn:
     def __init__(self, array: Array) -> None:
         self._array = array
@@ -42,7 +49,7 @@ class _ArrayColumn:
             self.rows_at_once, self.foreign_type = INTEGER_ROWS, None
         else:
             self.rows_at_once = max(1, CELL_ROWS * 64 // max(64, array.itemsize))
-            self.foreign_type = _foreign_type(array.dtype) if array.size else None
+            self.foreign_type = None if _is_void(array) else _foreign_type(array.dtype)
 
     def piece(self, index: Index) -> Piece:
         return of_array(self._array[index])
@@ -90,6 +97,8 @@ class _PandasColumn:
         self._array = array
         self.shape: tuple[int, ...] = (len(array),)
         self.foreign_type = _foreign_type(getattr(array.dtype, "categories", array).dtype)
+        if self.foreign_type and array.isna().all():
+            self.foreign_type = None
 
     def piece(self, index: Index) -> Piece:
         # The nulls are taken out first, or pandas would turn the integers into floats.
@@ -113,7 +122,7 @@ def as_column(value: Any, argument: str) -> Column | None:
     if isinstance(value, builtin_array.array):
         return _ArrayColumn(np.asarray(value))
     if isinstance(value, Sequence):
-        return _of_sequence(value, argument)
+        return _of_sequence(value if isinstance(value, list | tuple) else list(value), argument)
     if (column := _of_pandas(value)) is not None:
         return column
     if hasattr(value, "__arrow_c_array__") or hasattr(value, "__arrow_c_stream__"):

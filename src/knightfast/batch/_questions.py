@@ -113,7 +113,7 @@ def is_light(
     square: ColumnLike, *, out: Array | None = None, errors: Errors = "raise", workers: int = 1
 ) -> NDArray[Any]:
     """Return whether each square is light: as bools, or with errors="coerce" as 1, 0 or INVALID."""
-    result = _results.DISTANCE if errors == "coerce" else _results.FLAG
+    result = _results.FLAG_OR_CODE if errors == "coerce" else _results.FLAG
     compute = partial(_look_up, _IS_LIGHT.astype(result.dtype))
     return run(
         compute, [argument("square", _roles.SQUARE, square)], [result], errors, workers, out
@@ -131,17 +131,6 @@ def square_name(
     arguments = [argument("square", _roles.SQUARE_OR_NEGATIVE, square)]
     compute = partial(_look_up, _NAMES_OR_BLANK)
     return run(compute, arguments, [_results.NAME], errors, workers, out)[0]
-
-
-def read_masks(column: ColumnLike) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
-    """Return a column's masks, and the flags of its bad rows, whose masks are 0."""
-
-    def copy(masks: Array, out: Array, bad: Array) -> None:
-        out[:], bad[:] = masks, False
-
-    results = [_results.MASK, _results.FLAG]
-    masks, bad = run(copy, [argument("blocked", _roles.MASK, column)], results, "coerce", 1)
-    return masks, bad
 
 
 def _look_up(table: Array, squares: Array, out: Array) -> None:
@@ -178,7 +167,7 @@ def _blockers(blocked: ColumnLike) -> Argument:
     if isinstance(blocked, list | tuple) and _holds_only_single_names(blocked):
         advice = (
             "it could mean either, so write kf.mask([...]) to block these squares in every row, "
-            "or pass an array to block one in each"
+            "or give each row a set of its own"
         )
         raise ValueError(refusal("blocked", "a column of masks or one mask", blocked, advice))
     return argument("blocked", _roles.MASK, blocked)

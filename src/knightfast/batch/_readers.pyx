@@ -1,7 +1,7 @@
 """Reads squares, masks and the like from cells, without the GIL.
 
-These readers know the plain spellings only. They leave every other cell undecided, for the
-facade's parsers to read or refuse, so that the rules and their messages exist once, in Python.
+These readers settle integers, nulls and the plain spellings. They leave any other text or object
+to the facade's parsers, which also word every error.
 Each takes `cells`, fills `out`, flags the rows that it left in `undecided`, and counts those.
 """
 

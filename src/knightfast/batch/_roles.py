@@ -52,6 +52,13 @@ def _parse_square_or_negative(value: object, argument: str) -> int:
     return _readers.NAMELESS if is_negative else parse_square(value, argument)
 
 
+def _or_blank(parse: Callable[[object, str], int]) -> Callable[[object, str], int]:
+    """In a table, blank text means "not given" just as null does."""
+    return lambda value, name: parse(
+        None if isinstance(value, str) and not value.strip() else value, name
+    )
+
+
 def _parse_target_mask(value: object, argument: str) -> tuple[int, int]:
     return parse_mask(value, argument), TARGET_SQUARES
 
@@ -65,5 +72,5 @@ FEN = Role(CELL, options.parse_fen, _readers.texts)
 MOVES = Role(CELL, options.parse_moves, _readers.optional_texts)
 TARGET = Role(_TARGET, options.parse_target, _readers.targets)
 TARGET_MASK = Role(_TARGET, _parse_target_mask, _readers.target_masks)
-KNIGHT = Role(_BYTE, options.parse_knight, _readers.knights, _integer_squares)
-SIDE = Role(_BYTE, options.parse_side, _readers.sides, takes_bools=True)
+KNIGHT = Role(_BYTE, _or_blank(options.parse_knight), _readers.knights, _integer_squares)
+SIDE = Role(_BYTE, _or_blank(options.parse_side), _readers.sides, takes_bools=True)

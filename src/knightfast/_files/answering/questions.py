@@ -17,7 +17,7 @@ from knightfast._position.compiled import TARGET_SQUARES
 from knightfast._position.options import parse_plies, parse_target
 from knightfast._position.position import Position
 from knightfast._squares import members, parse_square
-from knightfast.batch._questions import read_masks
+from knightfast.batch._masks import read_masks
 
 
 class Found(NamedTuple):

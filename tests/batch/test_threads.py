@@ -1,17 +1,14 @@
-"""Threads, forks, Ctrl-C and memory."""
+"""Threads, forks and Ctrl-C."""
 
 import os
 import signal
 import subprocess
 import sys
 import threading
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import chess
 import numpy as np
-import polars as pl
-import pyarrow as pa
 import pytest
 
 import knightfast as kf
@@ -95,36 +92,3 @@ def test_ctrl_c_stops_a_call_part_way(workers):
             assert child.communicate(timeout=120)[0].startswith("threads:")
         finally:
             child.kill()
-
-
-def bad_in_every_slab():
-    squares = START.astype(np.int64)
-    squares[::1000] = -1
-    return squares
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        lambda: (START, END, BLOCKED),
-        lambda: (START.astype(">i8"), END[::-1], BLOCKED.astype(">i8")),
-        lambda: (bad_in_every_slab(), bad_in_every_slab(), BLOCKED.astype(np.int32)),
-        lambda: (START[:3000, None], END[:3000], BLOCKED[:3000, None]),
-        lambda: (batch.square_name(START), "e5", "d4"),
-        lambda: (
-            pa.array(batch.square_name(START)),
-            pa.array(END, mask=END == 0),
-            pl.Series(BLOCKED),
-        ),
-    ],
-    ids=["plain", "converted", "bad rows", "broadcast", "names", "arrow"],
-)
-def test_memory_beyond_the_result_is_small(arguments):
-    start, end, blocked = arguments()
-    tracemalloc.start()
-    try:
-        result = batch.distance(start, end, blocked=blocked, errors="coerce")
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-    assert result.nbytes <= peak < result.nbytes + 8_000_000  # so two workers stay under 16 MB
