@@ -50,7 +50,6 @@ typedef struct {
 /* Reads masks, upside down in the flagged lanes. */
 INLINE masks load_masks(const uint64_t *from, vec flip) {
     masks mask;
-    EACH(line, LANES / 8) __builtin_prefetch((const char *)from + 2048 + 64 * line);
     EACH(pair, 8) mask.rank[pair] = load_blocks((const uint8_t *)(from + 2 * pair), 16 * 8);
     transpose(mask.rank, 8);
     EACH(rank, 4) {
