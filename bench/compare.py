@@ -61,7 +61,7 @@ def main() -> None:
         questions = workloads.blocked(args.most_rows)
         times = sizes.measure(questions)
         sizes.draw(times, PAGE.parent / "images/benchmark.svg")
-        publish("sizes", sizes.as_table(times))
+        publish("sizes", f"{sizes.as_table(times)}\n\n{sizes.scaling(questions)}")
         publish("memory", sizes.memory(questions))
     if "files" in parts:
         publish("files", files.report())

@@ -131,6 +131,17 @@ def draw(times: Times, path: Path) -> None:
     chart.savefig(path, metadata={"Date": None, "Creator": None})
 
 
+def scaling(questions: Questions) -> str:
+    """Return a sentence on all the rows beside a tenth of them, timed in turns."""
+    both = [questions.head(len(questions.start) // 10), questions]
+    calls = [partial(batch.distance, q.start, q.end, blocked=q.blocked) for q in both]
+    tenth, whole = race(calls)
+    return (
+        f"Timed in turns, a row of *blocked* takes {whole / (10 * tenth):.2f} times as long among "
+        f"{_short(len(both[1].start))} as among {_short(len(both[0].start))}. The goal is 1.2."
+    )
+
+
 def memory(questions: Questions) -> str:
     """Return the table of the memory that a call takes beyond its result."""
     start, end, blocked = questions

@@ -13,7 +13,7 @@ from knightfast.batch._readers cimport read_mask, read_square
 import numpy as np
 
 cdef enum:
-    MOST_ROWS = 512
+    MOST_ROWS = 1024
     DECLINED = 0
     EVERY_ROW = -1
 
