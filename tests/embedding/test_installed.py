@@ -102,7 +102,8 @@ def test_from_a_git_url(source, tmp_path):
     git = [require("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
     for words in (["init"], ["add", "."], ["commit", "-m", "Test"]):
         run(*git, *words)
-    address = f"git+{source.as_uri()}@{run(*git, 'rev-parse', 'HEAD').strip()}"
+    # Older pips refuse a named requirement whose file URL has no host.
+    address = f"git+file://localhost{source}@{run(*git, 'rev-parse', 'HEAD').strip()}"
     environment = Environment(tmp_path, f"knightfast @ {address}")
     environment.assert_does_the_main_job()
     environment.install(f"knightfast[all] @ {address}")
