@@ -99,6 +99,11 @@ def refused(error, *parts):
         (None, TypeError, "a square", "got None"),
         (b"g2", TypeError, "a square", "got b'g2'"),
         ("i9", ValueError, "a square from 'a1' to 'h8'", "got 'i9'"),
+        ("a9", ValueError, "a square", "got 'a9'"),
+        ("`1", ValueError, "a square", "got '`1'"),
+        ("i1", ValueError, "a square", "got 'i1'"),
+        ("a0", ValueError, "a square", "got 'a0'"),
+        ("\u0161\u0131", ValueError, "a square", "got"),  # "a1" in its low bytes
         ("g22", ValueError, "a square from 'a1' to 'h8'", "got 'g22'"),
         ("", ValueError, "a square", "got ''"),
         ("0x1f", ValueError, "a square", "got '0x1f'"),

@@ -5,12 +5,10 @@
 Squares are 0 (a1) to 63 (h8), bit n of a mask is square n, and unreachable is -1.
 """
 
-from cpython.dict cimport PyDict_GetItem
 from cpython.long cimport PyLong_AsLongAndOverflow
-from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t, uintptr_t
 
-from knightfast._squares import NUMBERS, mask_integer, square_integer
+from knightfast._squares import mask_integer, square_integer
 
 
 cdef extern from *:
@@ -30,9 +28,6 @@ cdef extern from *:
 # Arguments are untyped because Cython's own conversions would take 1.9 and refuse ~mask. Plain
 # ints in range pass at once; anything else is judged by the rules in _squares.
 
-cdef dict NUMBER_OF = NUMBERS
-
-
 cdef inline int plain_square(object value) noexcept:
     """Return an int of 0..63, and -1 for anything else."""
     cdef int overflow
@@ -41,8 +36,11 @@ cdef inline int plain_square(object value) noexcept:
 
 
 cdef inline int plain_square_or_name(object value) noexcept:
-    cdef PyObject *number = PyDict_GetItem(NUMBER_OF, value) if type(value) is str else NULL
-    return plain_square(value if number == NULL else <object>number)
+    if type(value) is not str or len(<str>value) != 2:
+        return plain_square(value)
+    cdef unsigned file = <unsigned>ord((<str>value)[0]) - ord("a")
+    cdef unsigned rank = <unsigned>ord((<str>value)[1]) - ord("1")
+    return <int>(file + 8 * rank) if file < 8 and rank < 8 else -1
 
 
 cdef inline bint plain_mask(object value, uint64_t *mask) except -1:
