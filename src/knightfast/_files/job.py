@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from contextlib import closing
 
+import numpy as np
 import pyarrow as pa
 
 from knightfast._files.answering.answers import Answerer, Answers
 from knightfast._files.block import Block, Table
 from knightfast._files.progress import Progress
 from knightfast._files.reading.reader import read_table
-from knightfast._files.reading.source import open_source
+from knightfast._files.reading.source import PIECE, open_source
 from knightfast._files.request import Note, Request
 from knightfast._files.summary import Doubts, Summary
 from knightfast._files.workers import in_order
@@ -58,6 +59,8 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
         summary.formulas += encoded.formulas
 
     pa.array([])  # Arrow's first array imports pandas, if it is there, and not thread-safely
+    # Once it has freed one large block, glibc stops handing each piece's memory back to the system.
+    np.empty(16 * PIECE, np.uint8)
     if header := writer.header():
         write(header)
     with closing(in_order(work, table.blocks, workers)) as results:

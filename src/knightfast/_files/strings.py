@@ -36,7 +36,7 @@ def as_lines(text: pa.StringArray) -> memoryview:
 
 
 def holds_any(text: pa.StringArray, characters: bytes) -> bool:
-    """Return whether any cell holds any of some ASCII characters."""
+    """Return whether any cell holds any of some bytes."""
     data = bytes(_joined(text))
     return any(character in data for character in characters)
 
@@ -48,6 +48,8 @@ def lengths(text: pa.StringArray) -> NDArray[np.int32]:
 
 def starting_with(text: pa.StringArray, characters: bytes) -> Rows:
     """Return the rows whose first byte is one of some."""
+    if not holds_any(text, characters):  # the common case, and a far quicker look
+        return np.empty(0, np.intp)
     bounds, data = _buffers(text)
     return _rows_with(data.take(bounds[:-1], mode="clip"), characters, bounds)
 

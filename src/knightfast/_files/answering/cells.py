@@ -86,7 +86,8 @@ def rounded_masks(column: pa.Array) -> strings.Rows:
     """Return the rows of a column of masks that look as if a spreadsheet had been at them."""
     text = column if pa.types.is_string(column.type) else pa.array([], pa.string())
     rows = strings.ending_with(text, b"0 ")
-    return strings.matching(text, rows[strings.lengths(text)[rows] > _SPREADSHEET_DIGITS], _ROUNDED)
+    significant = strings.lengths(pc.ascii_trim(text.take(rows), " +-0"))
+    return strings.matching(text, rows[significant <= _SPREADSHEET_DIGITS], _ROUNDED)
 
 
 def check_mask(cell: object) -> None:
