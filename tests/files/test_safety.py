@@ -19,6 +19,7 @@ import pyarrow as pa
 import pytest
 
 from knightfast._files.reading.text import LINE_LIMIT
+from knightfast._files.writing.destination import open_destination
 
 from support import run
 
@@ -78,6 +79,20 @@ def test_a_disk_that_reports_being_full_only_at_the_end(batch, old, monkeypatch)
 
     monkeypatch.setattr(os, "fsync", fail)
     assert f"{old}: No space left" in batch("g2 a8", "-o", old).refusal()
+
+
+def test_a_disk_error_that_only_an_early_sync_hears_of(old, monkeypatch):
+    reported = threading.Event()
+
+    def fail_once(_):
+        if not reported.is_set():
+            reported.set()
+            raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(os, "fsync", fail_once)
+    with pytest.raises(OSError, match="Input/output") as caught, open_destination(str(old)):
+        assert reported.wait(60)
+    assert caught.value.filename == str(old)
 
 
 @pytest.mark.parametrize(

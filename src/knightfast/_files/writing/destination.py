@@ -6,14 +6,18 @@ import secrets
 import stat
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
+from threading import Event
 from typing import IO
 
 import pyarrow as pa
 
 from knightfast._files.reading.source import extensions, file_status
 from knightfast._files.request import STANDARD_STREAM
+
+_SYNC_SECONDS = 0.1
 
 
 class Sink:
@@ -96,10 +100,8 @@ def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
     try:
         with _naming(path):
             file = open(draft, "xb", buffering=0, opener=opener)  # noqa: SIM115
-        with file:
+        with file, _syncing(file, path):
             yield file
-            with _naming(path):
-                os.fsync(file.fileno())
         with _naming(path):
             if old:
                 _inherit(draft, old)
@@ -107,6 +109,26 @@ def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+@contextmanager
+def _syncing(file: IO[bytes], name: str) -> Iterator[None]:
+    """Send a file to the disk while it is written, so that the last sync has little to do."""
+    is_written = Event()
+
+    def keep_up() -> None:
+        while not is_written.wait(_SYNC_SECONDS):
+            os.fsync(file.fileno())
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            early_syncs = pool.submit(keep_up)
+            yield
+        finally:
+            is_written.set()
+    with _naming(name):
+        early_syncs.result()  # the system reports a failed write to one sync only
+        os.fsync(file.fileno())
 
 
 def _inherit(path: str, old: os.stat_result) -> None:
