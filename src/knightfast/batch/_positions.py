@@ -50,11 +50,9 @@ def position_distance(
     The arguments are those of `Position` and its `distance`. `fens`, `target` (or `target_mask`),
     `moves`, `knight` and `side` may be columns; in the last three, null or blank is not given.
     """
-    arguments = _arguments(fens, moves, target, target_mask, knight, side)
+    arguments = position_arguments(fens, moves, target, target_mask, knight, side)
     rules = parse_rules(avoid, capture, safe_end, legal)
-    return PositionDistance(
-        *_ask(("distances", "movers"), arguments, plies, rules, errors, workers)
-    )
+    return PositionDistance(*ask(("distances", "movers"), arguments, plies, rules, errors, workers))
 
 
 def position_path(
@@ -74,9 +72,9 @@ def position_path(
     workers: int = 1,
 ) -> NDArray[np.int8]:
     """Return each position's path, shaped like `path`; without one its first element says why."""
-    arguments = _arguments(fens, moves, target, target_mask, knight, side)
+    arguments = position_arguments(fens, moves, target, target_mask, knight, side)
     rules = parse_rules(avoid, capture, safe_end, legal)
-    return _ask(("paths",), arguments, plies, rules, errors, workers)[0]
+    return ask(("paths",), arguments, plies, rules, errors, workers)[0]
 
 
 def position_count_paths(
@@ -96,14 +94,15 @@ def position_count_paths(
     workers: int = 1,
 ) -> NDArray[np.int64]:
     """Return the number of shortest paths of each position's best knights; 0 without a route."""
-    arguments = _arguments(fens, moves, target, target_mask, knight, side)
+    arguments = position_arguments(fens, moves, target, target_mask, knight, side)
     rules = parse_rules(avoid, capture, safe_end, legal)
-    return _ask(("counts",), arguments, plies, rules, errors, workers)[0]
+    return ask(("counts",), arguments, plies, rules, errors, workers)[0]
 
 
-def _arguments(
+def position_arguments(
     fens: Any, moves: Any, target: Any, target_mask: Any, knight: Any, side: Any
 ) -> list[Argument]:
+    """Return the arguments that may be columns, in the order in which `ask` takes them."""
     if (target is None) == (target_mask is None):
         raise TypeError("give exactly one of target and target_mask")
     return [
@@ -117,7 +116,7 @@ def _arguments(
     ]
 
 
-def _ask(
+def ask(
     wanted: tuple[str, ...],
     arguments: list[Argument],
     plies: object,
@@ -125,6 +124,7 @@ def _ask(
     errors: object,
     workers: object,
 ) -> list[Array]:
+    """Return the results that are named, all from one reading and one search of each row."""
     most_plies = parse_plies(plies)
     _check_constants(arguments, most_plies)
 

@@ -14,10 +14,11 @@ from knightfast._files.answering import cells
 from knightfast._files.request import Request
 from knightfast._files.values import as_text
 from knightfast._position.compiled import TARGET_SQUARES
-from knightfast._position.options import parse_plies, parse_target
+from knightfast._position.options import parse_plies, parse_rules, parse_target
 from knightfast._position.position import Position
 from knightfast._squares import members, parse_square
 from knightfast.batch._masks import read_masks
+from knightfast.batch._positions import ask, position_arguments
 
 
 class Found(NamedTuple):
@@ -122,21 +123,19 @@ class PositionQuestion(Question):
 
     def search(self, columns: Mapping[str, pa.Array]) -> Found:
         request = self._request
-        what = columns["fen"], columns.get("end", request.target)
-        how: dict[str, Any] = {
-            "knight": columns.get("start"),
-            "moves": columns.get("moves"),
-            "plies": request.plies,
-            "errors": "coerce",
-            **request.rules,
-        }
-        distance, knight = batch.position_distance(*what, **how)
-        return Found(
-            distance,
-            knight,
-            batch.position_path(*what, **how) if request.path else None,
-            batch.position_count_paths(*what, **how) if request.count else None,
+        rules = dict(request.rules)
+        arguments = position_arguments(
+            fens=columns["fen"],
+            moves=columns.get("moves"),
+            target=columns.get("end", request.target),
+            target_mask=None,
+            knight=columns.get("start"),
+            side=rules.pop("side"),
         )
+        wanted = ("distances", "movers", *["paths"] * request.path, *["counts"] * request.count)
+        results = ask(wanted, arguments, request.plies, parse_rules(**rules), "coerce", 1)
+        found = dict(zip(wanted, results, strict=True))
+        return Found(found["distances"], found["movers"], found.get("paths"), found.get("counts"))
 
     def check(self, row: Mapping[str, Any]) -> None:
         request = self._request
