@@ -1,7 +1,7 @@
 """What a run is asked to do."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 STANDARD_STREAM = "-"
@@ -15,19 +15,19 @@ class Request:
     """The options of one run."""
 
     input: str
-    output: str = STANDARD_STREAM
-    format: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # role -> name, or number from 1
+    output: str
+    format: str | None
+    columns: Mapping[str, str]  # role -> name, or number from 1
 
-    target: str | None = None
-    blocked: int | None = None
-    open_end: bool = False
-    plies: int | None = None
-    rules: Mapping[str, Any] = field(default_factory=dict)
-    rule_flags: Sequence[str] = ()  # those given, to name if the file holds no positions
+    target: str | None
+    blocked: int | None
+    open_end: bool
+    plies: int | None
+    rules: Mapping[str, Any]
+    rule_flags: Sequence[str]  # those given, to name if the file holds no positions
 
-    path: bool = False
-    count: bool = False
-    strict: bool = False
-    verbatim: bool = False
-    workers: int = -1
+    path: bool
+    count: bool
+    strict: bool
+    verbatim: bool
+    workers: int
