@@ -8,6 +8,7 @@ from knightfast import batch, core, pure
 
 import rivals
 import workloads
+from timing import as_array
 
 QUESTIONS = workloads.blocked(20_000)
 NUMBERS, NAMES = QUESTIONS.numbers(), QUESTIONS.names()
@@ -28,5 +29,5 @@ def right():
 @pytest.mark.benchmark(group="20,000 questions")
 @pytest.mark.parametrize("way", WAYS)
 def test_distance(benchmark, way, right):
-    assert np.array_equal([-1 if moves is None else moves for moves in WAYS[way]()], right)
+    assert np.array_equal(as_array(WAYS[way]()), right)
     benchmark(WAYS[way])

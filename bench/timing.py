@@ -32,8 +32,7 @@ def race(calls: Sequence[Call], rounds: int = ROUNDS, kernels: Sequence[str] = (
     """Return each call's best time in seconds. `kernels` names one to force for each, or ""."""
 
     def seconds(call: Call, kernel: str, number: int) -> float:
-        with patch.dict(os.environ, KNIGHTFAST_KERNEL=kernel):
-            return Timer(call).timeit(number) / number
+        return on_kernel(kernel, partial(Timer(call).timeit, number)) / number
 
     pairs = zip(calls, kernels or [""] * len(calls), strict=True)
     timers = [partial(seconds, *pair) for pair in pairs]

@@ -28,6 +28,11 @@ def refusal(argument: str, rule: str, value: object, advice: str = "") -> str:
     return f"{argument} must be {rule}, got {shown(value)}" + (f"; {advice}" if advice else "")
 
 
+def counted(count: int, noun: str) -> str:
+    """Return `1 row` or `2,000 rows`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def as_integer(value: Any) -> int | None:
     """Return the int that a value stands for, or None; a bool stands for none."""
     if is_bool(value):

@@ -73,9 +73,14 @@ def flags(booleans: pa.BooleanArray) -> Flags:
     return result
 
 
+def containing(text: pa.StringArray, pattern: str) -> Rows:
+    """Return the rows in which a regular expression is found."""
+    return np.flatnonzero(flags(pc.match_substring_regex(text, pattern)))
+
+
 def matching(text: pa.StringArray, rows: Rows, pattern: str) -> Rows:
     """Return those of some rows in which a regular expression is found."""
-    return rows[flags(pc.match_substring_regex(text.take(rows), pattern))] if len(rows) else rows
+    return rows[containing(text.take(rows), pattern)] if len(rows) else rows
 
 
 def are_blank(text: pa.StringArray) -> Flags:

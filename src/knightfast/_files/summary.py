@@ -8,6 +8,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from knightfast._errors import counted
+
 _LINES_SHOWN = 5
 
 
@@ -97,8 +99,3 @@ class Summary:
                 f"{counted(self.formulas, 'cell')} that a spreadsheet would run as a formula "
                 "got a leading apostrophe; --verbatim turns that off"
             )
-
-
-def counted(count: int, noun: str) -> str:
-    """Return `1 row` or `2,000 rows`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

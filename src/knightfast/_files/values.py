@@ -4,9 +4,7 @@ import math
 from decimal import Decimal
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from knightfast._files import strings
 from knightfast._files.json_values import quote
@@ -56,7 +54,7 @@ def _quoted(text: pa.StringArray) -> pa.StringArray:
     quoted = strings.concatenate('"', text, '"')
     if not strings.holds_any(text, _CONTROL + b'"\\'):
         return quoted
-    rows = np.flatnonzero(strings.flags(pc.match_substring_regex(text, r'[\x00-\x1f"\\]')))
+    rows = strings.containing(text, r'[\x00-\x1f"\\]')
     return strings.rewrite(quoted, rows, strings.each(lambda cell: quote(cell[1:-1])))
 
 

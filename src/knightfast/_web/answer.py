@@ -6,6 +6,7 @@ from typing import Any
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
 from knightfast._diagram.svg import MARGIN, WIDTH, to_svg
+from knightfast._errors import counted
 from knightfast._squares import NAMES, colour, names_of
 from knightfast._web.question import Question
 
@@ -44,17 +45,13 @@ def answer(boxes: Mapping[str, str]) -> dict[str, Any]:
 
 def _verdict(question: Question, route: list[str]) -> tuple[str, str]:
     if route:
-        return _moves(len(route) - 1), " → ".join(route)
+        return counted(len(route) - 1, "move"), " → ".join(route)
     if question.errors:
         return "No answer", "See the message under the marked box."
     if question.routes is None:
         wanted = "an end" if question.starts or question.position else "a start"
         return f"Choose {wanted}", "Type a square, or click the board."
     return "Unreachable", question.reason[0].upper() + question.reason[1:] + "."
-
-
-def _moves(count: int) -> str:
-    return "1 move" if count == 1 else f"{count} moves"
 
 
 def _lone_squares(question: Question) -> list[str]:
@@ -84,7 +81,7 @@ def _squares(scene: Scene) -> list[dict[str, str]]:
         words += [mark for mark, squares in marks.items() if square in squares]
         words += [f"step {step}" for step in steps.get(square, []) if step]
         if moves := scene.distances.get(square):
-            words.append(_moves(moves) + " away")
+            words.append(counted(moves, "move") + " away")
         return ", ".join(words)
 
     return [

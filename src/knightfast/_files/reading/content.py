@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from knightfast._files.strings import BLANKS
+from knightfast._position.compiled import TARGETS
 
 SQUARE = "[a-hA-H][1-8]"
 BOARD = r"(?:[1-8pnbrqkPNBRQK~]+/){7}[1-8pnbrqkPNBRQK~]+"
@@ -27,7 +28,7 @@ class Kind(Enum):
 _WHOLE_CELL = {
     Kind.BLANK: re.compile(""),
     Kind.SQUARE: re.compile(SQUARE),
-    Kind.TARGET: re.compile("check|outpost", re.IGNORECASE),
+    Kind.TARGET: re.compile("|".join(TARGETS), re.IGNORECASE),
     Kind.MASK: re.compile(rf"0[xX][0-9a-fA-F]+|{SQUARE}(?:[ ,]+{SQUARE})+"),
     Kind.NUMBER: re.compile(r"[+-]?[0-9]+"),
 }

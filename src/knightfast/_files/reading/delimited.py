@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from knightfast._errors import shown
+from knightfast._errors import counted, shown
 from knightfast._files import strings
 from knightfast._files.block import Block, Table, numbered_name
 from knightfast._files.reading import content, quoting
@@ -26,7 +26,7 @@ from knightfast._files.reading.layout import (
 from knightfast._files.reading.source import Source
 from knightfast._files.reading.text import Lines, line_ends, with_few_cells
 from knightfast._files.request import Request
-from knightfast._files.summary import Doubt, Doubts, counted
+from knightfast._files.summary import Doubt, Doubts
 
 
 def read_delimited(

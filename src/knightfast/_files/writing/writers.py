@@ -112,7 +112,7 @@ class DelimitedWriter(Writer):
         special = rf'["\r\n{quoting.escaped(self._separator)}]'
         return strings.rewrite(
             text,
-            np.flatnonzero(strings.flags(pc.match_substring_regex(text, special))),
+            strings.containing(text, special),
             lambda some: strings.concatenate('"', pc.replace_substring(some, '"', '""'), '"'),
         )
 
