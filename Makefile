@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILED := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.[ch]')
+COMPILED := $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.[ch]')
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: demo test lint sanitize fuzz bench compare clean

@@ -17,10 +17,14 @@ FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fvisibility=hidden"]
 
 def extension(pyx: Path) -> Extension:
     """One module for each .pyx file, with the C files that lie beside it."""
+    is_native = pyx.stem == "_native"
+    library = PACKAGE.glob("_c/**/*.c") if is_native else pyx.parent.glob("*.c")
     return Extension(
-        ".".join(pyx.relative_to("src").with_suffix("").parts),
-        sources=[path.as_posix() for path in [pyx, *sorted(pyx.parent.glob("*.c"))]],
-        include_dirs=[HEADER.parent.as_posix(), PACKAGE.as_posix()],
+        "knightfast._native"
+        if is_native
+        else ".".join(pyx.relative_to("src").with_suffix("").parts),
+        sources=[path.as_posix() for path in [pyx, *sorted(library)]],
+        include_dirs=[HEADER.parent.as_posix(), PACKAGE.as_posix(), f"{PACKAGE.as_posix()}/_c"],
         depends=[path.as_posix() for path in sorted(PACKAGE.rglob("*.h"))],
         extra_compile_args=FLAGS,
     )

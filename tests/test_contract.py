@@ -108,7 +108,7 @@ COMMANDS = {
 
 # A layer imports only from those before it.
 LAYERS = [
-    *("_errors", "_squares", "core", "_tour", "_kernels", "_paths", "_facade", "pure", "_visit"),
+    *("_errors", "_squares", "core", "_native", "_kernels", "_paths", "_facade", "pure", "_visit"),
     *("numba", "_position", "batch", "_diagram", "_files", "_web", "_cli", "__main__", "__init__"),
 ]
 

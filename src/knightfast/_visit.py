@@ -6,6 +6,7 @@ from typing import Any
 
 import knightfast.core as core
 from knightfast._errors import parse_flag, refusal
+from knightfast._native import MAX_STOPS, best_order
 from knightfast._paths import Routes
 from knightfast._squares import (
     NAMES,
@@ -16,7 +17,6 @@ from knightfast._squares import (
     parse_sequence,
     parse_square,
 )
-from knightfast._tour import MAX_STOPS, best_order
 
 
 class Itinerary:

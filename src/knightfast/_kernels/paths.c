@@ -11,7 +11,7 @@ static inline void trace(kf_columns columns, const uint16_t *rows, size_t count,
                          int8_t *out) {
     for (size_t index = 0; index < count; index++) {
         const size_t row = rows[index];
-        kf_detail_trace(columns.start[row] & 63, columns.end[row] & 63, columns.blocked[row],
+        kf_internal_trace(columns.start[row] & 63, columns.end[row] & 63, columns.blocked[row],
                         distance, out + row * KF_MAX_PATH);
     }
 }

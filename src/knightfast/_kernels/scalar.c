@@ -29,7 +29,7 @@ static void count_paths(kf_columns columns, size_t row, size_t stop, void *out) 
 static void distance_map(kf_columns columns, size_t row, size_t stop, void *out) {
     for (int8_t *maps = out; row < stop; row++) {
         const uint64_t blocked = columns.blocked[row];
-        kf_detail_map(kf_detail_bit(columns.start[row] & 63), blocked,
+        kf_internal_map(kf_internal_bit(columns.start[row] & 63), blocked,
                       columns.open_end ? UINT64_MAX : ~blocked, maps + 64 * row);
     }
 }

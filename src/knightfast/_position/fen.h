@@ -48,7 +48,7 @@ static inline kf_fault kf_read_rank(const char **cursor, const char *end, int ra
             if (*at == '~' && at > first && kf_is_piece(at[-1])) continue; /* marks a promotion */
             break;
         }
-        slots[letter.slot] |= kf_detail_bit(8 * (rank - 1) + (file & 7));
+        slots[letter.slot] |= kf_internal_bit(8 * (rank - 1) + (file & 7));
         file += letter.width;
         two_digits |= after_gap & (letter.slot == KF_GAP);
         after_gap = letter.slot == KF_GAP;

@@ -24,13 +24,13 @@ static inline int kf_castling_rook(const kf_board *board, int from, int to) {
 static inline kf_fault_code kf_castle(kf_board *board, int king, int rook) {
     uint64_t *const own = board->pieces[board->turn];
     const int corner = king & ~7;
-    const uint64_t king_to = kf_detail_bit(corner + (rook > king ? 6 : 2));
-    const uint64_t rook_to = kf_detail_bit(corner + (rook > king ? 5 : 3));
-    const uint64_t others = kf_occupied(board) & ~(kf_detail_bit(king) | kf_detail_bit(rook));
+    const uint64_t king_to = kf_internal_bit(corner + (rook > king ? 6 : 2));
+    const uint64_t rook_to = kf_internal_bit(corner + (rook > king ? 5 : 3));
+    const uint64_t others = kf_occupied(board) & ~(kf_internal_bit(king) | kf_internal_bit(rook));
 
     if (!(own[KF_ROOK] >> rook & 1) || (others & (king_to | rook_to))) return KF_CANNOT_CASTLE;
-    own[KF_KING] = (own[KF_KING] ^ kf_detail_bit(king)) | king_to;
-    own[KF_ROOK] = (own[KF_ROOK] ^ kf_detail_bit(rook)) | rook_to;
+    own[KF_KING] = (own[KF_KING] ^ kf_internal_bit(king)) | king_to;
+    own[KF_ROOK] = (own[KF_ROOK] ^ kf_internal_bit(rook)) | rook_to;
     return KF_FINE;
 }
 
@@ -63,10 +63,10 @@ static inline kf_fault_code kf_play_move(kf_board *board, const char *move, ptrd
     if (kf_side_pieces(board, board->turn) >> to & 1) return KF_MOVE_ONTO_OWN;
 
     if (kind == KF_PAWN && (from & 7) != (to & 7) && !(kf_occupied(board) >> to & 1))
-        enemy[KF_PAWN] &= ~kf_detail_bit((from & ~7) | (to & 7)); /* en passant */
-    for (int taken = 0; taken < KF_KINDS; taken++) enemy[taken] &= ~kf_detail_bit(to);
-    own[kind] ^= kf_detail_bit(from);
-    own[length == 5 ? kf_promotion(move[4]) : kind] |= kf_detail_bit(to);
+        enemy[KF_PAWN] &= ~kf_internal_bit((from & ~7) | (to & 7)); /* en passant */
+    for (int taken = 0; taken < KF_KINDS; taken++) enemy[taken] &= ~kf_internal_bit(to);
+    own[kind] ^= kf_internal_bit(from);
+    own[length == 5 ? kf_promotion(move[4]) : kind] |= kf_internal_bit(to);
     return KF_FINE;
 }
 

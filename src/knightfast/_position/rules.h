@@ -29,7 +29,7 @@ static inline kf_fault_code kf_choose_knights(const kf_board *board, int knight,
         *knights = board->pieces[*side][KF_KNIGHT];
         return KF_FINE;
     }
-    *knights = kf_detail_bit(knight);
+    *knights = kf_internal_bit(knight);
     const int owner = board->pieces[KF_WHITE][KF_KNIGHT] & *knights ? KF_WHITE : KF_BLACK;
     if (!(board->pieces[owner][KF_KNIGHT] & *knights)) return KF_NOT_A_KNIGHT;
     if (*side != KF_NOT_GIVEN && *side != owner) return KF_OTHER_SIDE;
@@ -62,7 +62,7 @@ typedef struct {
 
 static inline kf_terrain kf_terrain_of(const kf_board *board, int side, int knight,
                                        kf_rules rules) {
-    const uint64_t home = kf_detail_bit(knight);
+    const uint64_t home = kf_internal_bit(knight);
     const uint64_t prey = kf_side_pieces(board, !side) & ~board->pieces[!side][KF_KING];
     const uint64_t empty = ~kf_occupied(board) | home; /* the knight is lifted */
     uint64_t danger = 0;
@@ -109,13 +109,13 @@ static inline void kf_best_knights(const kf_board *board, int side, uint64_t kni
     answer->distance = !knights ? KF_NO_KNIGHT : !targets ? KF_NO_TARGET : KF_UNREACHABLE;
 
     for (; knights && targets; knights &= knights - 1) {
-        const int knight = kf_detail_lowest(knights);
+        const int knight = kf_internal_lowest(knights);
         const kf_terrain terrain = kf_terrain_of(board, side, knight, rules);
         const uint64_t ends = targets & terrain.landings;
         const kf_route route = {knight, ends, terrain.blocked & ~ends};
         if (!ends) continue;
 
-        const int distance = kf_mask_distance(kf_detail_bit(knight), ends, route.blocked);
+        const int distance = kf_mask_distance(kf_internal_bit(knight), ends, route.blocked);
         if (distance == KF_UNREACHABLE || (answer->count && distance > answer->distance)) continue;
         if (distance < answer->distance) answer->count = 0;
         answer->distance = distance;
@@ -124,7 +124,7 @@ static inline void kf_best_knights(const kf_board *board, int side, uint64_t kni
 }
 
 static inline uint64_t kf_nearest_ends(kf_route route, int distance) {
-    return route.ends & kf_reachable(kf_detail_bit(route.knight), route.blocked, distance);
+    return route.ends & kf_reachable(kf_internal_bit(route.knight), route.blocked, distance);
 }
 
 /* The lowest-numbered best knight's path. Without one, the first element says why. */
@@ -135,8 +135,8 @@ static inline void kf_answer_path(const kf_answer *answer, int8_t out[KF_MAX_PAT
         return;
     }
     const kf_route route = answer->best[0];
-    const int end = kf_detail_lowest(kf_nearest_ends(route, answer->distance));
-    kf_detail_trace(route.knight, end, route.blocked, answer->distance, out);
+    const int end = kf_internal_lowest(kf_nearest_ends(route, answer->distance));
+    kf_internal_trace(route.knight, end, route.blocked, answer->distance, out);
 }
 
 static inline int64_t kf_answer_count(const kf_answer *answer) {
@@ -144,7 +144,7 @@ static inline int64_t kf_answer_count(const kf_answer *answer) {
     for (int index = 0; index < answer->count; index++) {
         const kf_route route = answer->best[index];
         for (uint64_t ends = kf_nearest_ends(route, answer->distance); ends; ends &= ends - 1)
-            paths += kf_detail_tally(route.knight, kf_detail_lowest(ends), route.blocked,
+            paths += kf_internal_tally(route.knight, kf_internal_lowest(ends), route.blocked,
                                      answer->distance);
     }
     return paths;

@@ -12,7 +12,8 @@
  *
  * Preconditions, NOT checked: every square is in 0..63, and `out` has the stated length.
  *
- * Names that begin with kf_detail_ or KF_DETAIL_ are private and may change.
+ * Two kinds of name are private and may change: kf_detail_ belongs to the file that defines it,
+ * and kf_internal_ is shared with the rest of knightfast.
  *
  * Copyright (c) 2026 The knightfast authors. SPDX-License-Identifier: MIT
  */
@@ -231,10 +232,10 @@ static const int8_t kf_detail_empty_table[64][64] = {
 #define KF_DETAIL_FILE_G (KF_DETAIL_FILE_A << 6)
 #define KF_DETAIL_FILE_H (KF_DETAIL_FILE_A << 7)
 
-static inline uint64_t kf_detail_bit(int square) { return UINT64_C(1) << square; }
+static inline uint64_t kf_internal_bit(int square) { return UINT64_C(1) << square; }
 
 /* The number of squares in `mask`. Compilers turn this into one instruction where there is one. */
-static inline int kf_detail_count(uint64_t mask) {
+static inline int kf_internal_count(uint64_t mask) {
     mask -= (mask >> 1) & UINT64_C(0x5555555555555555);
     mask = (mask & UINT64_C(0x3333333333333333)) + ((mask >> 2) & UINT64_C(0x3333333333333333));
     mask = (mask + (mask >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
@@ -242,11 +243,11 @@ static inline int kf_detail_count(uint64_t mask) {
 }
 
 /* The lowest-numbered square of `mask`, which must not be empty. */
-static inline int kf_detail_lowest(uint64_t mask) {
+static inline int kf_internal_lowest(uint64_t mask) {
 #if defined(__GNUC__) && !defined(KF_DETAIL_NO_BUILTINS)
     return __builtin_ctzll(mask);
 #else
-    return kf_detail_count(~mask & (mask - 1));
+    return kf_internal_count(~mask & (mask - 1));
 #endif
 }
 
@@ -285,7 +286,7 @@ static inline int kf_distance(int start, int end, uint64_t blocked) {
     /* A loop's mispredicted exit costs more than its work. So search five moves without a
      * branch, three from the start and two from the end, the first of each by table. */
     const uint64_t open = ~blocked;
-    const uint64_t end0 = kf_detail_bit(end) & open;
+    const uint64_t end0 = kf_internal_bit(end) & open;
     const uint64_t end1 = kf_attacks(end) & open;
     const uint64_t end2 = kf_expand(end1) & open;
     const uint64_t start1 = kf_attacks(start) & open;
@@ -316,7 +317,7 @@ static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocke
     /* Search backwards: the first level that touches the start's neighbours holds the answer. */
     uint64_t level = ends & ~blocked;
     uint64_t unseen = ~(blocked | level);
-    if (ends & kf_detail_bit(start)) return 0;
+    if (ends & kf_internal_bit(start)) return 0;
     while (level && !(level & kf_attacks(start))) {
         level = kf_expand(level) & unseen;
         unseen ^= level;
@@ -325,21 +326,21 @@ static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocke
 }
 
 /* A distance map whose routes may end on any of `landings`, blocked or not. */
-static inline void kf_detail_map(uint64_t starts, uint64_t blocked, uint64_t landings,
+static inline void kf_internal_map(uint64_t starts, uint64_t blocked, uint64_t landings,
                                  int8_t *out) {
     uint64_t level = starts;
     uint64_t unseen = landings & ~starts;
     for (int square = 0; square < 64; square++) out[square] = KF_UNREACHABLE;
     for (int moves = 0; level; moves++) {
         for (uint64_t rest = level; rest; rest &= rest - 1)
-            out[kf_detail_lowest(rest)] = KF_DETAIL_CAST(int8_t, moves);
+            out[kf_internal_lowest(rest)] = KF_DETAIL_CAST(int8_t, moves);
         level = kf_expand(level & (starts | ~blocked)) & unseen;
         unseen ^= level;
     }
 }
 
 static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]) {
-    kf_detail_map(starts, blocked, ~blocked, out);
+    kf_internal_map(starts, blocked, ~blocked, out);
 }
 
 /* ---- Paths, once the distance is known ---------------------------------------------------- */
@@ -352,32 +353,32 @@ static inline void kf_detail_walks(int start, uint64_t blocked, int distance, ui
         walks[moves] = kf_expand(walks[moves - 1]) & ~blocked;
 }
 
-static inline void kf_detail_trace(int start, int end, uint64_t blocked, int distance,
+static inline void kf_internal_trace(int start, int end, uint64_t blocked, int distance,
                                    int8_t *out) {
     uint64_t walks[KF_MAX_PATH];
     kf_detail_walks(start, blocked, distance, walks);
     out[distance] = KF_DETAIL_CAST(int8_t, end);
     for (int moves = distance - 1; moves > 0; moves--) {
-        end = kf_detail_lowest(kf_attacks(end) & walks[moves]);
+        end = kf_internal_lowest(kf_attacks(end) & walks[moves]);
         out[moves] = KF_DETAIL_CAST(int8_t, end);
     }
     out[0] = KF_DETAIL_CAST(int8_t, start);
 }
 
-static inline int64_t kf_detail_tally(int start, int end, uint64_t blocked, int distance) {
+static inline int64_t kf_internal_tally(int start, int end, uint64_t blocked, int distance) {
     uint64_t walks[KF_MAX_PATH];
     int64_t ways[64]; /* from a square of `level` to the end */
-    uint64_t level = kf_detail_bit(end);
+    uint64_t level = kf_internal_bit(end);
     kf_detail_walks(start, blocked, distance, walks);
-    walks[0] = kf_detail_bit(start);
+    walks[0] = kf_internal_bit(start);
     ways[end] = 1;
     for (int moves = distance - 1; moves >= 0; moves--) {
         const uint64_t before = kf_expand(level) & walks[moves];
         for (uint64_t rest = before; rest; rest &= rest - 1) {
-            const int square = kf_detail_lowest(rest);
+            const int square = kf_internal_lowest(rest);
             ways[square] = 0;
             for (uint64_t next = kf_attacks(square) & level; next; next &= next - 1)
-                ways[square] += ways[kf_detail_lowest(next)];
+                ways[square] += ways[kf_internal_lowest(next)];
         }
         level = before;
     }
@@ -387,13 +388,13 @@ static inline int64_t kf_detail_tally(int start, int end, uint64_t blocked, int 
 static inline int kf_path(int start, int end, uint64_t blocked, int8_t out[KF_MAX_PATH]) {
     const int distance = kf_distance(start, end, blocked);
     for (int step = 0; step < KF_MAX_PATH; step++) out[step] = -1;
-    if (distance != KF_UNREACHABLE) kf_detail_trace(start, end, blocked, distance, out);
+    if (distance != KF_UNREACHABLE) kf_internal_trace(start, end, blocked, distance, out);
     return distance;
 }
 
 static inline int64_t kf_count_paths(int start, int end, uint64_t blocked) {
     const int distance = kf_distance(start, end, blocked);
-    return distance == KF_UNREACHABLE ? 0 : kf_detail_tally(start, end, blocked, distance);
+    return distance == KF_UNREACHABLE ? 0 : kf_internal_tally(start, end, blocked, distance);
 }
 
 #endif /* KF_KNIGHTFAST_H */

@@ -1,4 +1,4 @@
-"""The best order in which to visit some stops: Held and Karp's dynamic programme."""
+# The best order in which to visit some stops: Held and Karp's dynamic programme.
 
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport free, malloc
