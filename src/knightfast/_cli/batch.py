@@ -67,6 +67,13 @@ def register(commands: Commands) -> None:
     add = parser.add_argument_group("columns, each by its name or its number from 1").add_argument
     for role, meaning in _COLUMNS.items():
         add(f"--{role}-column", metavar="COLUMN", help=meaning)
+    add(
+        "--ignore-column",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="copy this column, but read no question from it (may be repeated)",
+    )
     common.add_rules(parser)
 
 
@@ -82,12 +89,14 @@ def run(args: argparse.Namespace) -> int:
         output=args.output,
         format=args.format,
         columns={role: choice for role, choice in choices.items() if choice is not None},
+        ignored=args.ignore_column,
         target=args.target,
         blocked=common.blocked_mask(args) if args.blocked else None,
         open_end=args.open_end,
         plies=args.plies,
         rules=common.rules(args),
         rule_flags=common.rule_flags_given(args),
+        each_knight=False,
         path=args.path,
         count=args.count,
         strict=args.strict,

@@ -18,6 +18,7 @@ class Request:
     output: str
     format: str | None
     columns: Mapping[str, str]  # role -> name, or number from 1
+    ignored: Sequence[str]  # columns, named in the same way, that are only copied
 
     target: str | None
     blocked: int | None
@@ -26,6 +27,7 @@ class Request:
     rules: Mapping[str, Any]
     rule_flags: Sequence[str]  # those given, to name if the file holds no positions
 
+    each_knight: bool
     path: bool
     count: bool
     strict: bool
