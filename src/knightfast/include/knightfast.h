@@ -1,7 +1,8 @@
 /* knightfast.h: shortest knight routes on a chess board.
  *
  * One file, C99 and C++11. Nothing is allocated, initialised or mutated, so every function may
- * be called from any thread and from any number of translation units.
+ * be called from any thread and from any number of translation units. From C++14 on, every
+ * function is constexpr.
  *
  * Squares   are ints: a1 = 0, b1 = 1, ..., h8 = 63.
  * Masks     are uint64_t: bit n is square n.
@@ -22,53 +23,69 @@
 
 #include <stdint.h>
 
-#define KF_VERSION "0.1.0"
+#define KF_VERSION "0.2.0"
+#define KF_VERSION_MAJOR 0
+#define KF_VERSION_MINOR 2
+#define KF_VERSION_PATCH 0
 
-/* The distance when there is no route. It is negative, so `distance <= 3` takes it in. */
+/* The distance when there is no route. It is negative, so `distance <= 3` is true of it too. */
 #define KF_UNREACHABLE (-1)
 
 /* The most squares in a shortest path: blockers stretch a route to 33 moves (OEIS A357500). */
 #define KF_MAX_PATH 34
 
+/* Private. It is `constexpr` where the language allows loops in such a function. */
+#if defined(__cpp_constexpr) && __cpp_constexpr >= 201304
+#define KF_CONSTEXPR constexpr
+#else
+#define KF_CONSTEXPR
+#endif
+
 /* ---- Interface ---------------------------------------------------------------------------- */
 
 /* The squares that a knight on `square` attacks. */
-static inline uint64_t kf_attacks(int square);
+KF_CONSTEXPR static inline uint64_t kf_attacks(int square);
 
 /* The squares that any of `knights` attacks: one step of the search. */
-static inline uint64_t kf_expand(uint64_t knights);
+KF_CONSTEXPR static inline uint64_t kf_expand(uint64_t knights);
 
 /* The fewest moves on an empty board, 0 to 6. */
-static inline int kf_empty_distance(int start, int end);
+KF_CONSTEXPR static inline int kf_empty_distance(int start, int end);
 
 /* The fewest moves from `start` to `end`, or KF_UNREACHABLE. */
-static inline int kf_distance(int start, int end, uint64_t blocked);
+KF_CONSTEXPR static inline int kf_distance(int start, int end, uint64_t blocked);
 
 /* The fewest moves from any of `starts` to any of `ends`, or KF_UNREACHABLE (as when either is
  * empty). */
-static inline int kf_mask_distance(uint64_t starts, uint64_t ends, uint64_t blocked);
+KF_CONSTEXPR static inline int kf_mask_distance(uint64_t starts, uint64_t ends, uint64_t blocked);
+
+/* The same two distances, but KF_UNREACHABLE past `within` moves. Negative means no limit. */
+KF_CONSTEXPR static inline int kf_distance_within(int start, int end, uint64_t blocked, int within);
+KF_CONSTEXPR static inline int kf_mask_distance_within(uint64_t starts, uint64_t ends,
+                                                       uint64_t blocked, int within);
 
 /* The squares at most `within` moves from `starts`, these included. Negative means no limit. */
-static inline uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within);
+KF_CONSTEXPR static inline uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within);
 
 /* The second squares of the shortest paths to the nearest of `ends`. Empty if there is no route,
  * or if `start` is one of `ends`. */
-static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked);
+KF_CONSTEXPR static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked);
 
 /* Writes each square's distance from the nearest of `starts`, or KF_UNREACHABLE. */
-static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]);
+KF_CONSTEXPR static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]);
 
 /* Writes one shortest path, pads `out` with -1, and returns the distance or KF_UNREACHABLE. Of
  * several paths it takes the one found by walking back from `end`, each time to the
  * lowest-numbered square that is one move nearer to `start`. */
-static inline int kf_path(int start, int end, uint64_t blocked, int8_t out[KF_MAX_PATH]);
+KF_CONSTEXPR static inline int kf_path(int start, int end, uint64_t blocked,
+                                       int8_t out[KF_MAX_PATH]);
 
 /* The number of shortest paths: 0 if there is no route, 1 if `start` is `end`. */
-static inline int64_t kf_count_paths(int start, int end, uint64_t blocked);
+KF_CONSTEXPR static inline int64_t kf_count_paths(int start, int end, uint64_t blocked);
 
 /* ---- Tables (the project's tests derive both again) --------------------------------------- */
 
-static const uint64_t kf_detail_attack_table[64] = {
+KF_CONSTEXPR static const uint64_t kf_detail_attack_table[64] = {
     0x0000000000020400u, 0x0000000000050800u, 0x00000000000a1100u, 0x0000000000142200u,
     0x0000000000284400u, 0x0000000000508800u, 0x0000000000a01000u, 0x0000000000402000u,
     0x0000000002040004u, 0x0000000005080008u, 0x000000000a110011u, 0x0000000014220022u,
@@ -88,7 +105,8 @@ static const uint64_t kf_detail_attack_table[64] = {
 };
 
 /* By start, then by end in groups of a rank. */
-static const int8_t kf_detail_empty_table[64][64] = {
+/* clang-format off */
+KF_CONSTEXPR static const int8_t kf_detail_empty_table[64][64] = {
     /* a1 */ {0,3,2,3,2,3,4,5, 3,4,1,2,3,4,3,4, 2,1,4,3,2,3,4,5, 3,2,3,2,3,4,3,4,
               2,3,2,3,4,3,4,5, 3,4,3,4,3,4,5,4, 4,3,4,3,4,5,4,5, 5,4,5,4,5,4,5,6},
     /* b1 */ {3,0,3,2,3,2,3,4, 2,3,2,1,2,3,4,3, 1,2,1,4,3,2,3,4, 2,3,2,3,2,3,4,3,
@@ -218,6 +236,7 @@ static const int8_t kf_detail_empty_table[64][64] = {
     /* h8 */ {6,5,4,5,4,5,4,5, 5,4,5,4,3,4,3,4, 4,5,4,3,4,3,4,3, 5,4,3,4,3,2,3,2,
               4,3,4,3,2,3,2,3, 5,4,3,2,3,4,1,2, 4,3,4,3,2,1,4,3, 5,4,3,2,3,2,3,0},
 };
+/* clang-format on */
 
 /* ---- Bits --------------------------------------------------------------------------------- */
 
@@ -232,10 +251,10 @@ static const int8_t kf_detail_empty_table[64][64] = {
 #define KF_DETAIL_FILE_G (KF_DETAIL_FILE_A << 6)
 #define KF_DETAIL_FILE_H (KF_DETAIL_FILE_A << 7)
 
-static inline uint64_t kf_internal_bit(int square) { return UINT64_C(1) << square; }
+KF_CONSTEXPR static inline uint64_t kf_internal_bit(int square) { return UINT64_C(1) << square; }
 
 /* The number of squares in `mask`. Compilers turn this into one instruction where there is one. */
-static inline int kf_internal_count(uint64_t mask) {
+KF_CONSTEXPR static inline int kf_internal_count(uint64_t mask) {
     mask -= (mask >> 1) & UINT64_C(0x5555555555555555);
     mask = (mask & UINT64_C(0x3333333333333333)) + ((mask >> 2) & UINT64_C(0x3333333333333333));
     mask = (mask + (mask >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
@@ -243,7 +262,7 @@ static inline int kf_internal_count(uint64_t mask) {
 }
 
 /* The lowest-numbered square of `mask`, which must not be empty. */
-static inline int kf_internal_lowest(uint64_t mask) {
+KF_CONSTEXPR static inline int kf_internal_lowest(uint64_t mask) {
 #if defined(__GNUC__) && !defined(KF_DETAIL_NO_BUILTINS)
     return __builtin_ctzll(mask);
 #else
@@ -253,9 +272,11 @@ static inline int kf_internal_lowest(uint64_t mask) {
 
 /* ---- Distances ---------------------------------------------------------------------------- */
 
-static inline uint64_t kf_attacks(int square) { return kf_detail_attack_table[square]; }
+KF_CONSTEXPR static inline uint64_t kf_attacks(int square) {
+    return kf_detail_attack_table[square];
+}
 
-static inline uint64_t kf_expand(uint64_t knights) {
+KF_CONSTEXPR static inline uint64_t kf_expand(uint64_t knights) {
     /* Move sideways first, dropping what wraps round the edge, then up and down. */
     const uint64_t one_file =
         ((knights << 1) & ~KF_DETAIL_FILE_A) | ((knights >> 1) & ~KF_DETAIL_FILE_H);
@@ -264,13 +285,15 @@ static inline uint64_t kf_expand(uint64_t knights) {
     return (one_file << 16) | (one_file >> 16) | (two_files << 8) | (two_files >> 8);
 }
 
-static inline int kf_empty_distance(int start, int end) {
+KF_CONSTEXPR static inline int kf_empty_distance(int start, int end) {
     return kf_detail_empty_table[start][end];
 }
 
 /* The search itself: goes on from `level`, which `moves` moves reach, through `unseen`. */
-static inline int kf_detail_search(uint64_t level, uint64_t ends, uint64_t unseen, int moves) {
+KF_CONSTEXPR static inline int kf_detail_search(uint64_t level, uint64_t ends, uint64_t unseen,
+                                                int moves, int within) {
     for (; !(level & ends); moves++) {
+        if (within >= 0 && moves >= within) return KF_UNREACHABLE;
         level = kf_expand(level) & unseen;
         if (!level) return KF_UNREACHABLE;
         unseen ^= level;
@@ -278,11 +301,16 @@ static inline int kf_detail_search(uint64_t level, uint64_t ends, uint64_t unsee
     return moves;
 }
 
-static inline int kf_mask_distance(uint64_t starts, uint64_t ends, uint64_t blocked) {
-    return kf_detail_search(starts, ends, ~(blocked | starts), 0);
+KF_CONSTEXPR static inline int kf_mask_distance_within(uint64_t starts, uint64_t ends,
+                                                       uint64_t blocked, int within) {
+    return kf_detail_search(starts, ends, ~(blocked | starts), 0, within);
 }
 
-static inline int kf_distance(int start, int end, uint64_t blocked) {
+KF_CONSTEXPR static inline int kf_mask_distance(uint64_t starts, uint64_t ends, uint64_t blocked) {
+    return kf_mask_distance_within(starts, ends, blocked, -1);
+}
+
+KF_CONSTEXPR static inline int kf_distance(int start, int end, uint64_t blocked) {
     /* A loop's mispredicted exit costs more than its work. So search five moves without a
      * branch, three from the start and two from the end, the first of each by table. */
     const uint64_t open = ~blocked;
@@ -301,10 +329,29 @@ static inline int kf_distance(int start, int end, uint64_t blocked) {
     if (!end0) return KF_UNREACHABLE;
     if (within_four | (start3 & end2)) return 2 - odd + 2 * (!within_two + !within_four);
     if (!end2) return KF_UNREACHABLE;
-    return kf_detail_search(start3, end2, open & ~(start1 | start2 | start3), 5);
+    return kf_detail_search(start3, end2, open & ~(start1 | start2 | start3), 5, -1);
 }
 
-static inline uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within) {
+/* The distance if it is at most three, and else four. There is no branch to mispredict. */
+KF_CONSTEXPR static inline int kf_detail_near(int start, int end, uint64_t blocked) {
+    const uint64_t end0 = kf_internal_bit(end) & ~blocked;
+    const uint64_t end1 = kf_attacks(end) & ~blocked & (0 - (end0 >> end));
+    const uint64_t start1 = kf_attacks(start) & ~blocked;
+    const int in_one = (start1 & end0) != 0;
+    const int in_two = (start1 & end1) != 0;
+    const int in_three = in_one | ((kf_expand(start1) & end1) != 0);
+    return (4 - 2 * (in_one + in_two) - in_three) * (start != end);
+}
+
+KF_CONSTEXPR static inline int kf_distance_within(int start, int end, uint64_t blocked,
+                                                  int within) {
+    const int distance = within >= 0 && within <= 3 ? kf_detail_near(start, end, blocked)
+                                                    : kf_distance(start, end, blocked);
+    const int too_far = within >= 0 && distance > within;
+    return distance | -too_far; /* KF_UNREACHABLE has every bit set */
+}
+
+KF_CONSTEXPR static inline uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within) {
     uint64_t reached = starts;
     for (int moves = 0; starts && moves != within; moves++) {
         starts = kf_expand(starts) & ~(blocked | reached);
@@ -313,7 +360,7 @@ static inline uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int withi
     return reached;
 }
 
-static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked) {
+KF_CONSTEXPR static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked) {
     /* Search backwards: the first level that touches the start's neighbours holds the answer. */
     uint64_t level = ends & ~blocked;
     uint64_t unseen = ~(blocked | level);
@@ -326,8 +373,8 @@ static inline uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocke
 }
 
 /* A distance map whose routes may end on any of `landings`, blocked or not. */
-static inline void kf_internal_map(uint64_t starts, uint64_t blocked, uint64_t landings,
-                                 int8_t *out) {
+KF_CONSTEXPR static inline void kf_internal_map(uint64_t starts, uint64_t blocked,
+                                                uint64_t landings, int8_t *out) {
     uint64_t level = starts;
     uint64_t unseen = landings & ~starts;
     for (int square = 0; square < 64; square++) out[square] = KF_UNREACHABLE;
@@ -339,23 +386,31 @@ static inline void kf_internal_map(uint64_t starts, uint64_t blocked, uint64_t l
     }
 }
 
-static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]) {
+KF_CONSTEXPR static inline void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64]) {
     kf_internal_map(starts, blocked, ~blocked, out);
 }
 
 /* ---- Paths, once the distance is known ---------------------------------------------------- */
 
+/* Before C++20, a constexpr function must initialise even its scratch space. */
+#if defined(__cpp_constexpr) && __cpp_constexpr >= 201304 && __cpp_constexpr < 201907
+#define KF_DETAIL_SCRATCH(declaration) declaration = {}
+#else
+#define KF_DETAIL_SCRATCH(declaration) declaration
+#endif
+
 /* Sets walks[n], for 0 < n < distance, to the squares on which a walk of n moves can end. These
  * serve as levels: a walk that meets a shortest path in time for it is itself shortest. */
-static inline void kf_detail_walks(int start, uint64_t blocked, int distance, uint64_t *walks) {
+KF_CONSTEXPR static inline void kf_detail_walks(int start, uint64_t blocked, int distance,
+                                                uint64_t *walks) {
     walks[1] = kf_attacks(start) & ~blocked;
     for (int moves = 2; moves < distance; moves++)
         walks[moves] = kf_expand(walks[moves - 1]) & ~blocked;
 }
 
-static inline void kf_internal_trace(int start, int end, uint64_t blocked, int distance,
-                                   int8_t *out) {
-    uint64_t walks[KF_MAX_PATH];
+KF_CONSTEXPR static inline void kf_internal_trace(int start, int end, uint64_t blocked,
+                                                  int distance, int8_t *out) {
+    KF_DETAIL_SCRATCH(uint64_t walks[KF_MAX_PATH]);
     kf_detail_walks(start, blocked, distance, walks);
     out[distance] = KF_DETAIL_CAST(int8_t, end);
     for (int moves = distance - 1; moves > 0; moves--) {
@@ -365,9 +420,10 @@ static inline void kf_internal_trace(int start, int end, uint64_t blocked, int d
     out[0] = KF_DETAIL_CAST(int8_t, start);
 }
 
-static inline int64_t kf_internal_tally(int start, int end, uint64_t blocked, int distance) {
-    uint64_t walks[KF_MAX_PATH];
-    int64_t ways[64]; /* from a square of `level` to the end */
+KF_CONSTEXPR static inline int64_t kf_internal_tally(int start, int end, uint64_t blocked,
+                                                     int distance) {
+    KF_DETAIL_SCRATCH(uint64_t walks[KF_MAX_PATH]);
+    KF_DETAIL_SCRATCH(int64_t ways[64]); /* from a square of `level` to the end */
     uint64_t level = kf_internal_bit(end);
     kf_detail_walks(start, blocked, distance, walks);
     walks[0] = kf_internal_bit(start);
@@ -385,14 +441,15 @@ static inline int64_t kf_internal_tally(int start, int end, uint64_t blocked, in
     return ways[start];
 }
 
-static inline int kf_path(int start, int end, uint64_t blocked, int8_t out[KF_MAX_PATH]) {
+KF_CONSTEXPR static inline int kf_path(int start, int end, uint64_t blocked,
+                                       int8_t out[KF_MAX_PATH]) {
     const int distance = kf_distance(start, end, blocked);
     for (int step = 0; step < KF_MAX_PATH; step++) out[step] = -1;
     if (distance != KF_UNREACHABLE) kf_internal_trace(start, end, blocked, distance, out);
     return distance;
 }
 
-static inline int64_t kf_count_paths(int start, int end, uint64_t blocked) {
+KF_CONSTEXPR static inline int64_t kf_count_paths(int start, int end, uint64_t blocked) {
     const int distance = kf_distance(start, end, blocked);
     return distance == KF_UNREACHABLE ? 0 : kf_internal_tally(start, end, blocked, distance);
 }
