@@ -1,0 +1,447 @@
+/* knightfast_position.h: a knight's routes in a chess position.
+ *
+ * C99 and C++11, on the same terms as knightfast.h, which is all that it needs. These are the rules
+ * that knightfast's Position runs. One knight moves while all else stands still, and it is lifted
+ * first, so sliders see through the square that it left.
+ *
+ * Preconditions, NOT checked: no two kinds share a square, and `knight` is the square of a knight.
+ * White's pawns move towards square 63.
+ *
+ * Copyright (c) 2026 The knightfast authors. SPDX-License-Identifier: MIT
+ */
+#ifndef KF_KNIGHTFAST_POSITION_H
+#define KF_KNIGHTFAST_POSITION_H
+
+#include "knightfast.h"
+
+/* ---- Interface ---------------------------------------------------------------------------- */
+
+/* The pieces of each kind, of both sides, and all of White's. */
+typedef struct {
+    uint64_t pawns, knights, bishops, rooks, queens, kings, white;
+} kf_position;
+
+/* A route passes through empty squares only, and through none ... */
+enum {
+    KF_AVOID_OCCUPIED, /* (nothing more) */
+    KF_AVOID_PAWNS,    /* that an enemy pawn attacks */
+    KF_AVOID_ATTACKED, /* that any enemy piece attacks, pinned or not */
+    KF_AVOID_LOSING    /* on which the knight comes off worse in the exchange */
+};
+
+typedef struct {
+    int avoid;    /* one of the above */
+    int capture;  /* the last move may take an enemy piece other than a king */
+    int safe_end; /* `avoid` holds for the last square too */
+    int legal;    /* the knight may not leave its side's one king attacked */
+} kf_rules;
+
+#define KF_DEFAULT_RULES {KF_AVOID_OCCUPIED, 1, 1, 1}
+
+typedef struct {
+    uint64_t blocked;  /* what a route may not pass through; never the knight's own square */
+    uint64_t landings; /* where it may end; always the knight's own square */
+} kf_terrain;
+
+#ifndef KF_INTERNAL_LANES
+
+/* The rules for one knight, as two masks. For the searches of knightfast.h, the ends are
+ * `targets & landings`, and the blockers `blocked & ~ends`. */
+static inline kf_terrain kf_knight_terrain(const kf_position *position, int knight, kf_rules rules);
+
+/* The fewest moves to any of `targets`, or KF_UNREACHABLE (as when there is none). */
+static inline int kf_position_distance(const kf_position *position, int knight, uint64_t targets,
+                                       kf_rules rules);
+
+/* In these three, `white` is the knight's colour. */
+
+/* The squares from which a knight attacks an enemy king. */
+static inline uint64_t kf_check_squares(const kf_position *position, int white);
+
+/* The squares on the side's 4th to 6th rank that its pawns defend, and that no enemy pawn attacks
+ * or could attack by advancing. */
+static inline uint64_t kf_outpost_squares(const kf_position *position, int white);
+
+/* The squares from which a knight attacks two or more of the enemy's kings, queens, rooks and
+ * undefended bishops. */
+static inline uint64_t kf_fork_squares(const kf_position *position, int white);
+
+#endif
+
+/* ---- One board, or a vector of them ------------------------------------------------------- */
+
+/* The rules below have no branch on the board. knightfast's vector kernels define KF_INTERNAL_LANES
+ * as a vector of masks, and so run these same lines on several knights at once. A "flag" is a mask
+ * of all the squares, or of none. */
+#ifdef KF_INTERNAL_LANES
+typedef KF_INTERNAL_LANES kf_internal_mask;
+#define KF_DETAIL_RULE KF_INTERNAL_INLINE
+#define KF_DETAIL_IS_EMPTY(mask) ((kf_internal_mask)((mask) == 0))
+#else
+typedef uint64_t kf_internal_mask;
+#if defined(__GNUC__) || defined(__clang__)
+#define KF_DETAIL_RULE static inline __attribute__((always_inline))
+#else
+#define KF_DETAIL_RULE static inline
+#endif
+#define KF_DETAIL_IS_EMPTY(mask) (UINT64_C(0) - !(mask))
+#endif
+
+/* A position as one side sees it. */
+typedef struct {
+    kf_internal_mask pawns, knights, bishops, rooks, queens, kings;
+    kf_internal_mask own, enemy;
+    kf_internal_mask is_white; /* a flag */
+} kf_internal_view;
+
+KF_DETAIL_RULE kf_internal_mask kf_internal_any(kf_internal_mask mask) {
+    return ~KF_DETAIL_IS_EMPTY(mask);
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_several(kf_internal_mask mask) {
+    return kf_internal_any(mask & (mask - 1));
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_choose(kf_internal_mask flag, kf_internal_mask if_set,
+                                                 kf_internal_mask otherwise) {
+    return (flag & if_set) | (~flag & otherwise);
+}
+
+/* ---- Attacks, of a whole set of pieces at a time and with no tables ----------------------- */
+
+#define KF_DETAIL_NOT_A UINT64_C(0xfefefefefefefefe)
+#define KF_DETAIL_NOT_H UINT64_C(0x7f7f7f7f7f7f7f7f)
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_east(kf_internal_mask mask) {
+    return (mask << 1) & KF_DETAIL_NOT_A;
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_west(kf_internal_mask mask) {
+    return (mask >> 1) & KF_DETAIL_NOT_H;
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_pawn_attacks(kf_internal_mask pawns,
+                                                       kf_internal_mask is_white) {
+    const kf_internal_mask beside = kf_detail_east(pawns) | kf_detail_west(pawns);
+    return kf_detail_choose(is_white, beside << 8, beside >> 8);
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_king_attacks(kf_internal_mask kings) {
+    const kf_internal_mask beside = kf_detail_east(kings) | kf_detail_west(kings);
+    return beside | (beside | kings) << 8 | (beside | kings) >> 8;
+}
+
+/* The squares that are attacked at least once, and at least twice. */
+typedef struct {
+    kf_internal_mask once, twice;
+} kf_internal_cover;
+
+KF_DETAIL_RULE void kf_detail_add(kf_internal_cover *cover, kf_internal_mask attacks) {
+    cover->twice |= cover->once & attacks;
+    cover->once |= attacks;
+}
+
+KF_DETAIL_RULE kf_internal_cover kf_internal_knight_cover(kf_internal_mask knights) {
+    const kf_internal_mask east = kf_detail_east(knights), far_east = kf_detail_east(east);
+    const kf_internal_mask west = kf_detail_west(knights), far_west = kf_detail_west(west);
+    const kf_internal_mask near_once = east | west, near_twice = east & west;
+    const kf_internal_mask far_once = far_east | far_west, far_twice = far_east & far_west;
+    kf_internal_cover cover;
+    cover.once = near_once << 16;
+    cover.twice = near_twice << 16 | near_twice >> 16 | far_twice << 8 | far_twice >> 8;
+    kf_detail_add(&cover, near_once >> 16);
+    kf_detail_add(&cover, far_once << 8);
+    kf_detail_add(&cover, far_once >> 8);
+    return cover;
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_shift(kf_internal_mask mask, int step) {
+    return step > 0 ? mask << step : mask >> -step;
+}
+
+/* The squares that `sliders` attack in one direction, by a Kogge-Stone fill. */
+KF_DETAIL_RULE kf_internal_mask kf_detail_ray(kf_internal_mask sliders, kf_internal_mask empty,
+                                              int step) {
+    const int files = (step + 16) % 8;
+    const uint64_t unwrapped = !files ? UINT64_MAX : files == 1 ? KF_DETAIL_NOT_A : KF_DETAIL_NOT_H;
+    empty &= unwrapped;
+    sliders |= empty & kf_detail_shift(sliders, step);
+    empty &= kf_detail_shift(empty, step);
+    sliders |= empty & kf_detail_shift(sliders, 2 * step);
+    empty &= kf_detail_shift(empty, 2 * step);
+    sliders |= empty & kf_detail_shift(sliders, 4 * step);
+    return kf_detail_shift(sliders, step) & unwrapped;
+}
+
+/* Expands to `DO(step, sliders)` for each direction, with the pieces of both sides that go so. */
+#define KF_DETAIL_EACH_DIRECTION(DO, view)                                                         \
+    DO(8, (view)->rooks | (view)->queens)                                                          \
+    DO(-8, (view)->rooks | (view)->queens)                                                         \
+    DO(1, (view)->rooks | (view)->queens)                                                          \
+    DO(-1, (view)->rooks | (view)->queens)                                                         \
+    DO(9, (view)->bishops | (view)->queens)                                                        \
+    DO(-9, (view)->bishops | (view)->queens)                                                       \
+    DO(7, (view)->bishops | (view)->queens)                                                        \
+    DO(-7, (view)->bishops | (view)->queens)
+
+KF_DETAIL_RULE kf_internal_mask kf_detail_enemy_pawn_attacks(const kf_internal_view *view) {
+    return kf_detail_pawn_attacks(view->pawns & view->enemy, ~view->is_white);
+}
+
+/* Every square that the enemy attacks or defends. */
+KF_DETAIL_RULE kf_internal_mask kf_detail_enemy_attacks(const kf_internal_view *view,
+                                                        kf_internal_mask empty) {
+    kf_internal_mask attacked = kf_detail_enemy_pawn_attacks(view) |
+                                kf_internal_knight_cover(view->knights & view->enemy).once |
+                                kf_detail_king_attacks(view->kings & view->enemy);
+#define KF_DETAIL_ADD(step, sliders)                                                               \
+    attacked |= kf_detail_ray(view->enemy & (sliders), empty, step);
+    KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
+#undef KF_DETAIL_ADD
+    return attacked;
+}
+
+typedef struct {
+    kf_internal_mask attackers;
+    kf_internal_mask lines; /* the attackers, and the squares between them and what they attack */
+} kf_internal_assault;
+
+/* The attacks on `square` by those of `pieces` that do not count as empty. */
+KF_DETAIL_RULE kf_internal_assault kf_detail_assault(const kf_internal_view *view,
+                                                     kf_internal_mask square,
+                                                     kf_internal_mask pieces,
+                                                     kf_internal_mask empty) {
+    kf_internal_assault assault;
+    pieces &= ~empty;
+    assault.attackers = assault.lines =
+        pieces & ((kf_detail_pawn_attacks(square, view->is_white) & view->pawns & view->enemy) |
+                  (kf_detail_pawn_attacks(square, ~view->is_white) & view->pawns & view->own) |
+                  (kf_internal_knight_cover(square).once & view->knights) |
+                  (kf_detail_king_attacks(square) & view->kings));
+#define KF_DETAIL_ADD(step, sliders)                                                               \
+    {                                                                                              \
+        const kf_internal_mask ray = kf_detail_ray(square, empty, step);                           \
+        assault.attackers |= ray & pieces & (sliders);                                             \
+        assault.lines |= ray & kf_internal_any(ray & pieces & (sliders));                          \
+    }
+    KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
+#undef KF_DETAIL_ADD
+    return assault;
+}
+
+/* The attacks on the side's king; none unless it has exactly one. */
+KF_DETAIL_RULE kf_internal_assault kf_internal_check(const kf_internal_view *view,
+                                                     kf_internal_mask empty) {
+    const kf_internal_mask kings = view->kings & view->own;
+    return kf_detail_assault(view, kings & ~kf_detail_several(kings), view->enemy, empty);
+}
+
+/* The empty squares, with those of `lifted`. */
+KF_DETAIL_RULE kf_internal_mask kf_internal_empty(const kf_internal_view *view,
+                                                  kf_internal_mask lifted) {
+    return ~(view->own | view->enemy) | lifted;
+}
+
+/* ---- Where to ----------------------------------------------------------------------------- */
+
+KF_DETAIL_RULE kf_internal_mask kf_internal_checks(const kf_internal_view *view) {
+    return kf_internal_knight_cover(view->kings & view->enemy).once;
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_internal_outposts(const kf_internal_view *view) {
+    const kf_internal_mask attacked = kf_detail_enemy_pawn_attacks(view),
+                           all = attacked | ~attacked;
+    const kf_internal_mask in_reach = kf_detail_choose(
+        view->is_white, ~kf_detail_ray(attacked, all, -8) & UINT64_C(0xffffff) << 24,
+        ~kf_detail_ray(attacked, all, 8) & UINT64_C(0xffffff) << 16);
+    return kf_detail_pawn_attacks(view->pawns & view->own, view->is_white) & in_reach & ~attacked;
+}
+
+KF_DETAIL_RULE kf_internal_mask kf_internal_forks(const kf_internal_view *view) {
+    const kf_internal_mask defended = kf_detail_enemy_attacks(view, ~(view->own | view->enemy));
+    const kf_internal_mask prizes =
+        view->kings | view->queens | view->rooks | (view->bishops & ~defended);
+    return kf_internal_knight_cover(prizes & view->enemy).twice;
+}
+
+/* ---- Through what ------------------------------------------------------------------------- */
+
+/* The squares that `avoid` closes, and those for which only kf_internal_losing can tell. */
+typedef struct {
+    kf_internal_mask closed, doubtful;
+} kf_internal_danger;
+
+/* Settles most squares without playing the exchange out. The knight is safe where it is not
+ * attacked, where it has taken its own worth, and where one piece that is no pawn attacks it and
+ * can be taken back. It is lost to a pawn, and wherever it has no defender. */
+KF_DETAIL_RULE kf_internal_danger kf_detail_sift(const kf_internal_view *view,
+                                                 kf_internal_mask home) {
+    const kf_internal_mask empty = kf_internal_empty(view, home), own = view->own & ~home;
+    const kf_internal_mask enemy_kings = view->kings & view->enemy;
+    const kf_internal_mask by_pawn = kf_detail_enemy_pawn_attacks(view);
+    const kf_internal_mask by_king = kf_detail_king_attacks(enemy_kings);
+    kf_internal_cover attacked = kf_internal_knight_cover(view->knights & view->enemy);
+    kf_internal_mask hidden = attacked.once & 0; /* attacked from behind another piece */
+    kf_internal_mask backed = hidden; /* defended by a slider, once the enemy has taken */
+    kf_internal_mask defended, at_stake, unclear;
+    kf_internal_danger danger;
+
+    kf_detail_add(&attacked, by_king);
+#define KF_DETAIL_ADD(step, sliders)                                                               \
+    {                                                                                              \
+        const kf_internal_mask ray = kf_detail_ray(view->enemy & (sliders), empty, step);          \
+        kf_detail_add(&attacked, ray);                                                             \
+        hidden |= kf_detail_ray(ray & (sliders), empty, step);                                     \
+        hidden |= kf_detail_shift(ray & (view->pawns | view->kings), step);                        \
+        backed |= kf_detail_ray(own & (sliders), empty | (view->enemy & (sliders)), step);         \
+    }
+    KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
+#undef KF_DETAIL_ADD
+    defended = backed | kf_detail_pawn_attacks(view->pawns & own, view->is_white) |
+               kf_internal_knight_cover(view->knights & own).once |
+               kf_detail_king_attacks(view->kings & own);
+    /* Beside a king in check, or beside several kings, these counts can be short. */
+    unclear = (defended & (attacked.twice | hidden)) |
+              (by_king & (kf_internal_any(backed & enemy_kings) | kf_detail_several(enemy_kings)));
+
+    at_stake = empty | (view->pawns & view->enemy);
+    danger.closed = at_stake & (by_pawn | (attacked.once & ~defended & ~unclear));
+    danger.doubtful = at_stake & ~by_pawn & attacked.once & unclear & ~home;
+    return danger;
+}
+
+KF_DETAIL_RULE kf_internal_danger kf_internal_danger_of(const kf_internal_view *view,
+                                                        kf_internal_mask home, int avoid) {
+    kf_internal_danger danger;
+    if (avoid == KF_AVOID_LOSING) return kf_detail_sift(view, home);
+    danger.closed = danger.doubtful = home & 0;
+    if (avoid == KF_AVOID_PAWNS) danger.closed = kf_detail_enemy_pawn_attacks(view);
+    if (avoid == KF_AVOID_ATTACKED)
+        danger.closed = kf_detail_enemy_attacks(view, kf_internal_empty(view, home));
+    return danger;
+}
+
+typedef struct {
+    kf_internal_mask blocked, landings;
+} kf_internal_terrain;
+
+/* The terrain before `avoid`, for the knight on `home`. */
+KF_DETAIL_RULE kf_internal_terrain kf_internal_terrain_of(const kf_internal_view *view,
+                                                          kf_internal_mask home, kf_rules rules) {
+    const kf_internal_mask empty = kf_internal_empty(view, home);
+    kf_internal_terrain terrain;
+    terrain.blocked = ~empty;
+    terrain.landings = rules.capture ? empty | (view->enemy & ~view->kings) : empty;
+    if (rules.legal) {
+        /* If the king is attacked, the one move must block or take, and is then the last. */
+        const kf_internal_assault check = kf_internal_check(view, empty);
+        const kf_internal_mask in_check = kf_internal_any(check.attackers);
+        terrain.blocked |= in_check & ~home;
+        terrain.landings &= ~in_check | (check.lines & ~kf_detail_several(check.attackers)) | home;
+    }
+    return terrain;
+}
+
+KF_DETAIL_RULE kf_internal_terrain kf_internal_close(kf_internal_terrain terrain,
+                                                     kf_internal_mask home, kf_internal_mask closed,
+                                                     kf_rules rules) {
+    terrain.blocked |= closed & ~home;
+    if (rules.safe_end) terrain.landings &= ~closed | home;
+    return terrain;
+}
+
+#ifndef KF_INTERNAL_LANES
+
+/* ---- The exchange, for one board ---------------------------------------------------------- */
+
+/* Whether the knight from `home` comes off worse on `square`. Each side in turn takes with its
+ * least piece, or stops as soon as it is content. */
+static inline int kf_detail_loses(const kf_internal_view *view, uint64_t home, uint64_t square) {
+    enum { KNIGHT = 1, KING = 5 };
+    const int worth[] = {1, 3, 3, 5, 9};
+    const uint64_t kinds[] = {view->pawns, view->knights, view->bishops,
+                              view->rooks, view->queens,  view->kings};
+    uint64_t empty = kf_internal_empty(view, home);
+    int loss = square & view->pawns ? -1 : 0; /* whatever else it could take has been sifted out */
+    int victim = KNIGHT;
+
+    for (int enemy_moves = 1; enemy_moves != (loss > 0); enemy_moves = !enemy_moves) {
+        const uint64_t side = enemy_moves ? view->enemy : view->own;
+        uint64_t attackers = kf_detail_assault(view, square, side, empty).attackers;
+        if (!attackers) break;
+        if (victim == KING) return enemy_moves; /* that king could not have taken */
+        loss += enemy_moves ? worth[victim] : -worth[victim];
+        for (victim = 0; !(attackers & kinds[victim]);) victim++;
+        attackers &= kinds[victim];
+        empty |= attackers & ~(attackers - 1);
+    }
+    return loss > 0;
+}
+
+/* Those of the `doubtful` squares on which the knight from `home` comes off worse. */
+static inline uint64_t kf_internal_losing(const kf_internal_view *view, uint64_t home,
+                                          uint64_t doubtful) {
+    uint64_t losing = 0;
+    for (; doubtful; doubtful &= doubtful - 1) {
+        const uint64_t square = doubtful & ~(doubtful - 1);
+        if (kf_detail_loses(view, home, square)) losing |= square;
+    }
+    return losing;
+}
+
+/* ---- The interface, for one board --------------------------------------------------------- */
+
+static inline kf_internal_view kf_detail_view(const kf_position *position, int white) {
+    const uint64_t occupied = position->pawns | position->knights | position->bishops |
+                              position->rooks | position->queens | position->kings;
+    const uint64_t is_white = UINT64_C(0) - (white != 0);
+    const uint64_t own = occupied & ~(position->white ^ is_white);
+    const kf_internal_view view = {position->pawns,
+                                   position->knights,
+                                   position->bishops,
+                                   position->rooks,
+                                   position->queens,
+                                   position->kings,
+                                   own,
+                                   occupied ^ own,
+                                   is_white};
+    return view;
+}
+
+static inline kf_terrain kf_knight_terrain(const kf_position *position, int knight,
+                                           kf_rules rules) {
+    const uint64_t home = kf_internal_bit(knight);
+    const kf_internal_view view = kf_detail_view(position, (position->white & home) != 0);
+    const kf_internal_danger danger = kf_internal_danger_of(&view, home, rules.avoid);
+    const uint64_t closed = danger.closed | kf_internal_losing(&view, home, danger.doubtful);
+    const kf_internal_terrain found =
+        kf_internal_close(kf_internal_terrain_of(&view, home, rules), home, closed, rules);
+    const kf_terrain terrain = {found.blocked, found.landings};
+    return terrain;
+}
+
+static inline int kf_position_distance(const kf_position *position, int knight, uint64_t targets,
+                                       kf_rules rules) {
+    const kf_terrain terrain = kf_knight_terrain(position, knight, rules);
+    const uint64_t ends = targets & terrain.landings;
+    if (!ends) return KF_UNREACHABLE;
+    return kf_mask_distance(kf_internal_bit(knight), ends, terrain.blocked & ~ends);
+}
+
+static inline uint64_t kf_check_squares(const kf_position *position, int white) {
+    const kf_internal_view view = kf_detail_view(position, white);
+    return kf_internal_checks(&view);
+}
+
+static inline uint64_t kf_outpost_squares(const kf_position *position, int white) {
+    const kf_internal_view view = kf_detail_view(position, white);
+    return kf_internal_outposts(&view);
+}
+
+static inline uint64_t kf_fork_squares(const kf_position *position, int white) {
+    const kf_internal_view view = kf_detail_view(position, white);
+    return kf_internal_forks(&view);
+}
+
+#endif /* KF_INTERNAL_LANES */
+#endif /* KF_KNIGHTFAST_POSITION_H */
