@@ -1,0 +1,185 @@
+/* The plain reader of FENs. It takes every spelling, and finds every fault. */
+#include "fen.h"
+
+#include "moves.h"
+
+/* A letter of the board field: how many squares it covers (0 for no such letter), and with what.
+ * A digit has a slot of its own, so that the loop needs no branch to tell it from a piece. */
+typedef struct {
+    unsigned char width, slot;
+} letter;
+
+enum { WHITE_SLOTS = 8 };
+
+#define PIECE(white, black, kind) [white] = {1, WHITE_SLOTS + kind}, [black] = {1, kind}
+#define GAP(width) ['0' + width] = {width, KF_EMPTY}
+// clang-format off
+static const letter letters[256] = {
+    PIECE('P', 'p', KF_PAWN), PIECE('N', 'n', KF_KNIGHT), PIECE('B', 'b', KF_BISHOP),
+    PIECE('R', 'r', KF_ROOK), PIECE('Q', 'q', KF_QUEEN),  PIECE('K', 'k', KF_KING),
+    GAP(1), GAP(2), GAP(3), GAP(4), GAP(5), GAP(6), GAP(7), GAP(8),
+};
+// clang-format on
+
+static letter letter_of(char c) { return letters[(unsigned char)c]; }
+
+static bool is_piece(char c) { return letter_of(c).slot != KF_EMPTY; }
+
+/* Reads one rank (1 to 8) into `slots`, and moves `*cursor` past it. */
+static bool read_rank(const char **cursor, const char *end, int rank, uint64_t *slots,
+                      kf_fault *fault) {
+    const char *const first = *cursor;
+    const char *at = first;
+    int file = 0;
+    bool after_gap = false, two_digits = false;
+
+    for (; at < end; at++) {
+        const letter found = letter_of(*at);
+        if (!found.width) {
+            if (*at == '~' && at > first && is_piece(at[-1])) continue; /* marks a promotion */
+            break;
+        }
+        slots[found.slot] |= kf_internal_bit(8 * (rank - 1) + (file & 7));
+        file += found.width;
+        two_digits |= after_gap & (found.slot == KF_EMPTY);
+        after_gap = found.slot == KF_EMPTY;
+    }
+    *cursor = at;
+    if (at < end && *at != '/' && *at != '[' && !kf_is_gap(*at)) {
+        const char *next = at + 1;
+        while (next < end && (*next & 0xc0) == 0x80) next++; /* the rest of its UTF-8 */
+        return kf_fail(fault, KF_BAD_LETTER, rank, at, next);
+    }
+    if (file != 8) return kf_fail(fault, file < 8 ? KF_SHORT_RANK : KF_LONG_RANK, rank, first, at);
+    return !two_digits || kf_fail(fault, KF_TWO_DIGITS, rank, first, at);
+}
+
+static bool read_placement(kf_board *board, const char **cursor, const char *end, kf_fault *fault) {
+    uint64_t slots[2 * WHITE_SLOTS] = {0};
+    for (int rank = 8;; rank--, ++*cursor) {
+        if (!read_rank(cursor, end, rank, slots, fault)) return false;
+        if (rank == 1) break;
+        if (*cursor == end || **cursor != '/')
+            return kf_fail(fault, KF_FEW_RANKS, 9 - rank, NULL, NULL);
+    }
+    *board = (kf_board){{0}, 0, KF_NEITHER};
+    for (int kind = KF_PAWN; kind <= KF_KING; kind++) {
+        kf_put(board, slots[kind], kind, KF_BLACK);
+        kf_put(board, slots[WHITE_SLOTS + kind], kind, KF_WHITE);
+    }
+    return true;
+}
+
+/* Whether a word is made of these characters alone. */
+static bool is_made_of(kf_text word, const char *characters) {
+    for (const char *at = word.from; at < word.upto; at++)
+        if (!strchr(characters, *at)) return false;
+    return word.from < word.upto;
+}
+
+/* Checks a crazyhouse pocket: in brackets, or as a ninth rank. */
+static bool check_pocket(kf_text pocket, kf_fault *fault) {
+    const char *at = pocket.from + 1;
+    if (*pocket.from == '/') {
+        while (at < pocket.upto && is_piece(*at) && kf_lower(*at) != 'k') at++;
+        return at == pocket.upto || kf_fail(fault, KF_MANY_RANKS, 0, pocket.from + 1, pocket.upto);
+    }
+    while (at < pocket.upto && (is_piece(*at) || *at == '-' || *at == '~')) at++;
+    return (*pocket.from == '[' && pocket.upto - at == 1 && *at == ']') ||
+           kf_fail(fault, KF_BAD_POCKET, 0, pocket.from, pocket.upto);
+}
+
+/* The first word after castling rights, an en passant square and counters, each optional. */
+static kf_text word_after_fields(const char *at, const char *end) {
+    kf_text word = kf_next_word(at, end);
+    if (is_made_of(word, "-KQkqABCDEFGHabcdefgh")) word = kf_next_word(word.upto, end);
+    if (kf_spells(word, "-") || (word.upto - word.from == 2 && kf_named_square(word.from) >= 0))
+        word = kf_next_word(word.upto, end);
+    while (is_made_of(word, "0123456789+-")) word = kf_next_word(word.upto, end);
+    return word;
+}
+
+static bool play_after(kf_board *board, kf_text word, const char *end, kf_fault *fault) {
+    return kf_play_moves(board, word.upto, (size_t)(end - word.upto), KF_MAX_TEXT, fault);
+}
+
+/* Whether the 16 bytes before `end` hold a v, as "moves" does and no field of a FEN. */
+static bool ends_with_a_v(const char *end) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t words[2], found = 0;
+    memcpy(words, end - sizeof words, sizeof words);
+    for (int index = 0; index < 2; index++) {
+        const uint64_t zero_for_v = (words[index] | 0x20 * ones) ^ 'v' * ones;
+        found |= (zero_for_v - ones) & ~zero_for_v;
+    }
+    return found & 0x80 * ones;
+}
+
+bool kf_read_fields(kf_board *board, const char *at, const char *end, kf_fault *fault) {
+    /* The usual tail, " w KQkq - 0 1", is settled without a loop. */
+    if (end - at > 2 && end - at <= 18 && at[0] == ' ' && at[2] == ' ' && !ends_with_a_v(end)) {
+        board->turn = at[1] == 'w';
+        if (at[1] == (board->turn ? 'w' : 'b')) return true;
+    }
+
+    kf_text word = kf_next_word(at, end);
+    if (word.from == at && at < end) {
+        if (!check_pocket(word, fault)) return false;
+        word = kf_next_word(word.upto, end);
+    }
+    board->turn = KF_NEITHER;
+    if (word.from == end) return true;
+
+    const char side = kf_lower(*word.from);
+    const bool alone = word.upto - word.from == 1;
+    if ((side != 'w' && side != 'b') || (!alone && word.from[1] != ';'))
+        return kf_fail(fault, KF_BAD_TURN, 0, word.from, word.upto);
+    board->turn = side == 'w';
+    word = word_after_fields(word.upto, end);
+    return !alone || !kf_spells(word, "moves") || play_after(board, word, end, fault);
+}
+
+/* Reads `startpos`, and what follows it. */
+static bool read_start(kf_board *board, kf_text next, const char *end, kf_fault *fault) {
+    static const char start[] = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w";
+    kf_read_fen(board, start, sizeof start - 1, fault);
+    if (kf_spells(next, "moves")) return play_after(board, next, end, fault);
+    return next.from == end || kf_fail(fault, KF_AFTER_STARTPOS, 0, next.from, next.upto);
+}
+
+bool kf_read_fen(kf_board *board, const char *text, size_t length, kf_fault *fault) {
+    if (length > KF_MAX_TEXT) return kf_fail(fault, KF_LONG_FEN, 0, NULL, NULL);
+    const char *const end = text + length;
+    const char *at = text;
+    if (!read_placement(board, &at, end, fault)) {
+        /* Only now look for spaces and the words of a UCI command, which few FENs begin with. */
+        kf_text word = kf_next_word(text, end);
+        if (kf_spells(word, "position")) word = kf_next_word(word.upto, end);
+        if (kf_spells(word, "startpos"))
+            return read_start(board, kf_next_word(word.upto, end), end, fault);
+        if (kf_spells(word, "fen")) word = kf_next_word(word.upto, end);
+        at = word.from;
+        if (at == end) return kf_fail(fault, KF_NO_BOARD, 0, NULL, NULL);
+        if (at == text || !read_placement(board, &at, end, fault)) return false;
+    }
+    return kf_read_fields(board, at, end, fault);
+}
+
+size_t kf_write_fen(const kf_board *board, char *out) {
+    char *at = out;
+    for (int first = 56; first >= 0; first -= 8) {
+        int gap = 0;
+        for (int square = first; square < first + 8; square++) {
+            const int kind = kf_kind_at(board, square);
+            /* Without a branch: a further empty square writes over the digit before it. */
+            at -= !kind && gap;
+            gap = kind ? 0 : gap + 1;
+            *at++ = kind ? " pnbrqk  PNBRQK"[kind + 8 * (board->white >> square & 1)]
+                         : (char)('0' + gap);
+        }
+        *at++ = first ? '/' : ' ';
+    }
+    if (board->turn == KF_NEITHER) return (size_t)(at - 1 - out);
+    *at++ = board->turn == KF_WHITE ? 'w' : 'b';
+    return (size_t)(at - out);
+}

@@ -1,0 +1,19 @@
+/* FENs and EPD lines: the board strictly, the side to move, and the moves of a UCI command. */
+#ifndef KF_FEN_H
+#define KF_FEN_H
+
+#include "../board.h"
+#include "text.h"
+
+/* The most bytes that kf_write_fen writes. */
+#define KF_MAX_FEN 73
+
+bool kf_read_fen(kf_board *board, const char *text, size_t length, kf_fault *fault);
+
+/* Reads what follows a board field that ends at `at`, and so has at least 15 bytes before it. */
+bool kf_read_fields(kf_board *board, const char *at, const char *end, kf_fault *fault);
+
+/* Writes the board field, and the side to move if there is one. Returns the length. */
+size_t kf_write_fen(const kf_board *board, char *out);
+
+#endif

@@ -1,0 +1,45 @@
+/* Small readers of ASCII. A text is a range of bytes: none is assumed to end in NUL. */
+#ifndef KF_TEXT_H
+#define KF_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    const char *from, *upto;
+} kf_text;
+
+static inline char kf_lower(char c) { return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c; }
+
+static inline bool kf_is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/* What parts the words of a FEN or of moves. Real EPD files end their lines with NUL, and
+ * Lichess's addresses have underscores. */
+static inline bool kf_is_gap(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r') || !c || c == '_';
+}
+
+/* The word at or after `at`; empty if there is none. */
+static inline kf_text kf_next_word(const char *at, const char *end) {
+    while (at < end && kf_is_gap(*at)) at++;
+    kf_text word = {at, at};
+    while (word.upto < end && !kf_is_gap(*word.upto)) word.upto++;
+    return word;
+}
+
+/* Whether a text is this lower-case word, in any case. */
+static inline bool kf_spells(kf_text text, const char *word) {
+    if ((size_t)(text.upto - text.from) != strlen(word)) return false;
+    for (; *word; word++)
+        if (kf_lower(*text.from++) != *word) return false;
+    return true;
+}
+
+/* The square that two bytes name, in either case, or -1. */
+static inline int kf_named_square(const char *name) {
+    const unsigned file = (unsigned)((name[0] | 0x20) - 'a'), rank = (unsigned)(name[1] - '1');
+    return (file | rank) < 8 ? (int)(file + 8 * rank) : -1;
+}
+
+#endif
