@@ -303,6 +303,35 @@ def test_a_diagram_keeps_nothing_of_its_arguments():
     assert diagram.svg == before
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({}, {"path": [-1]}),
+        ({"path": "a1 b3", "blocked": "d4"}, {"path": [0, 17, -1], "blocked": 1 << 27}),
+        ({"distances": {"a1": 0, "b3": 1}}, {"distances": {"b3": 1, "h8": None, "a1": 0}}),
+        ({"path": "a1 b3"}, {"path": "a1 b3", "blocked": "a1"}),
+        ({"position": SICILIAN}, {"position": SICILIAN[:-1] + "b", "blocked": "e4"}),
+    ],
+)
+def test_diagrams_of_one_picture_are_equal(one, other):
+    assert kf.draw(**one) == kf.draw(**other)
+    assert hash(kf.draw(**one)) == hash(kf.draw(**other))
+
+
+def test_diagrams_of_different_pictures_are_not():
+    diagrams = [
+        kf.draw(),
+        kf.draw("a1 b3"),
+        kf.draw("b3 a1"),
+        kf.draw(blocked="a1"),
+        kf.draw(position=SICILIAN),
+        kf.draw(distances={"a1": 1}),
+        kf.draw(flipped=True),
+    ]
+    assert [diagrams.count(each) for each in diagrams] == [1] * 7
+    assert kf.draw() != kf.draw().svg
+
+
 def test_notebooks_and_prompts_show_it():
     diagram = kf.draw("a1 b3")
     assert isinstance(diagram, kf.Diagram)

@@ -57,7 +57,7 @@ def _is_padding(item: object) -> bool:
 
 
 def parse_distances(distances: Any) -> dict[int, int]:
-    """Return the distance of each square that has one."""
+    """Return the distance of each square that has one, in square order."""
     if distances is None:
         return {}
     if isinstance(distances, Mapping):
@@ -69,7 +69,7 @@ def parse_distances(distances: Any) -> dict[int, int]:
         square = parse_square(key, "each key of distances")
         if moves is not None and as_integer(moves) not in _CODES:
             found[square] = _parse_moves(moves, f"the distance of {NAMES[square]}")
-    return found
+    return dict(sorted(found.items()))
 
 
 def _row(distances: Any) -> list[Any]:

@@ -12,7 +12,10 @@ from knightfast._squares import MaskLike, SquareLike, parse_mask
 
 
 class Diagram:
-    """A board made by `draw`: `str()` is the text, `.svg` the picture, and notebooks show it."""
+    """A board made by `draw`: `str()` is the text, `.svg` the picture, and notebooks show it.
+
+    Diagrams of the same picture are equal.
+    """
 
     # The renderers are imported when used, to keep `import knightfast` quick.
 
@@ -27,6 +30,13 @@ class Diagram:
         from knightfast._diagram.svg import to_svg
 
         return to_svg(self._scene)
+
+    # Scenes that differ can look the same, as when a piece stands on a blocked square.
+    def __eq__(self, other: object) -> bool:
+        return self.svg == other.svg if isinstance(other, Diagram) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.svg)
 
     def __repr__(self) -> str:
         from knightfast._diagram.text import to_text
