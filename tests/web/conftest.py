@@ -9,8 +9,8 @@ import pytest
 
 
 @contextmanager
-def _serving(port=0):
-    words = [sys.executable, "-m", "knightfast", "serve", "--port", str(port)]
+def _serving(port=0, launch=("-m", "knightfast")):
+    words = [sys.executable, *launch, "serve", "--port", str(port)]
     pipe = subprocess.PIPE
     # A test run in the background hands down an ignored SIGINT.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)

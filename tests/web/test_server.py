@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from support import run
+from support import ROOT, run
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +24,42 @@ def test_responses_have_a_type_and_allow_nothing_from_elsewhere(client, file, ki
     assert response.status_code == 200
     assert kind in response.headers["content-type"]
     assert "default-src 'self'" in response.headers["content-security-policy"]
+
+
+def test_types_do_not_come_from_the_systems_registry(serving):
+    types = {
+        "html": "text/html",
+        "css": "text/css",
+        "js": "text/javascript",
+        "svg": "image/svg+xml",
+    }
+    script = f"""
+import mimetypes, runpy
+for suffix in {list(types)}:
+    mimetypes.add_type("text/plain", "." + suffix)
+runpy.run_module("knightfast", run_name="__main__")
+"""
+    names = [file.name for file in (ROOT / "src/knightfast/_web/static").glob("[!.]*")]
+    with serving(launch=("-c", script)) as (_, url), httpx.Client(trust_env=False) as browser:
+        served = {name: browser.get(url + name).headers["content-type"] for name in names}
+    assert "page.js" in served
+    for name, kind in served.items():
+        assert kind.split(";")[0] == types[name.split(".")[-1]]
+
+
+@pytest.mark.parametrize("route", ["", "page.js", "answer"])
+@pytest.mark.parametrize(
+    "host", ["example.com", "localhost.example.com:8000", "127.0.0.1.example", "notlocalhost", ""]
+)
+def test_a_foreign_host_is_refused(client, route, host):
+    response = client.get(route, headers={"Host": host})
+    assert response.status_code == 400
+    assert "127.0.0.1 or localhost" in response.text
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost:9000", "LocalHost", "[::1]:8000"])
+def test_this_machines_names_are_answered_on_any_port(client, host):
+    assert client.get("answer", headers={"Host": host}).status_code == 200
 
 
 def test_an_unknown_file_is_not_found(client):

@@ -1,19 +1,36 @@
 """The HTTP routes, which are private: the page's files, and one that answers its questions."""
 
+import re
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
 
 from knightfast._web.answer import answer
 
 MAX_ADDRESS = 4096
 """The most bytes in a request's path and query; the longest real question has about 600."""
+
+# A site elsewhere can point its own name at this machine, but its requests then bear that name.
+# Any port will do, since a tunnel may change it.
+_OWN_HOST = re.compile(r"(localhost\.?|127\.0\.0\.1|\[::1\])(:\d*)?", re.IGNORECASE)
+
+# Not left to `mimetypes`, which believes the system's registry, and browsers refuse a wrong type.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_FILES = {
+    file.name: file
+    for file in Path(__file__).with_name("static").iterdir()
+    if file.suffix in _TYPES
+}
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'",
@@ -24,15 +41,21 @@ _HEADERS = {
 
 def create_app() -> Starlette:
     """Return the application."""
-    files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
     return Starlette(
-        routes=[Route("/answer", _answer), Mount("/", files)],
+        routes=[Route("/answer", _answer), Route("/", _file), Route("/{name}", _file)],
         middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)],
     )
 
 
 async def _answer(request: Request) -> Response:
     return JSONResponse(answer(request.query_params))
+
+
+async def _file(request: Request) -> Response:
+    file = _FILES.get(request.path_params.get("name", "index.html"))
+    if file is None:
+        return PlainTextResponse("Not found.", 404)
+    return FileResponse(file, media_type=_TYPES[file.suffix])
 
 
 async def _guard(request: Request, proceed: RequestResponseEndpoint) -> Response:
@@ -42,6 +65,8 @@ async def _guard(request: Request, proceed: RequestResponseEndpoint) -> Response
 
 
 def _refusal(request: Request) -> Response | None:
+    if not all(map(_OWN_HOST.fullmatch, request.headers.getlist("host"))):
+        return PlainTextResponse("The Host must be 127.0.0.1 or localhost.", 400)
     if len(request.scope["raw_path"]) + len(request.scope["query_string"]) > MAX_ADDRESS:
         return PlainTextResponse(f"The question is too long: over {MAX_ADDRESS} bytes.", 414)
     if request.headers.get("content-length", "0") != "0" or "transfer-encoding" in request.headers:
