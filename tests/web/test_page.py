@@ -10,6 +10,7 @@ import knightfast as kf
 from support import require
 
 RUY_LOPEZ = "r1b2rk1/2q1bppp/p2p1n2/npp1p3/3PP3/2P2N1P/PPB2PP1/RNBQR1K1 w - - 1 12"
+SICILIAN = "r1bq1rk1/pp2bppp/3p1n2/4p3/4P3/1N6/PPP1BPPP/R1BQ1RK1 w"
 
 expect.set_options(timeout=30_000)  # only a failure waits this long
 
@@ -19,7 +20,7 @@ def context():
     chromium = require("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_context()
+        yield browser.new_context(has_touch=True)
         browser.close()
 
 
@@ -46,6 +47,34 @@ def square(page, name):
     return page.locator(f"[data-square={name}]")
 
 
+def centre(page, name):
+    box = square(page, name).bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def drag_by_mouse(page, start, end):
+    page.mouse.move(**centre(page, start))
+    page.mouse.down()
+    page.mouse.move(**centre(page, end), steps=2)
+    page.mouse.up()
+
+
+def drag_by_finger(page, start, end):
+    screen = page.context.new_cdp_session(page)
+    touches = {"Start": [centre(page, start)], "Move": [centre(page, end)], "End": []}
+    for kind, points in touches.items():
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def expect_headline(page, text):
+    expect(page.locator("#headline")).to_have_text(text)
+
+
 def expect_route(page, path):
     expect(page.locator("#detail")).to_have_text(" → ".join(path))
     expect(page.locator("#picture title")).to_have_text("Knight route: " + " ".join(path))
@@ -57,9 +86,11 @@ def test_it_opens_on_an_example_and_fetches_nothing_from_elsewhere(page, visit, 
     page.on("console", lambda message: complaints.append(message.text))
     visit()
     expect_route(page, kf.path("g2", "a8"))
-    expect(page.locator("#headline")).to_have_text("4 moves")
+    expect_headline(page, "4 moves")
     expect(page.locator("#place")).to_have_text("Route 1 of 6")
     expect(page.locator("#colours")).to_have_text("g2 is light, a8 is light")
+    expect(square(page, "h1")).to_have_accessible_name("h1")
+    page.get_by_label("Heat map").check()
     expect(square(page, "h1")).to_have_accessible_name("h1, 4 moves away")
     assert all(url.startswith(address) for url in requests)
     assert complaints == []
@@ -73,13 +104,13 @@ def test_clicks_set_the_start_the_end_and_blockers(page, visit):
     page.get_by_role("radio", name="blocked").check()
     square(page, "b3").click()
     square(page, "c2").click()
-    expect(page.locator("#headline")).to_have_text("Unreachable")
+    expect_headline(page, "Unreachable")
     square(page, "c2").click()
     expect_route(page, kf.path("a1", "b2", blocked="b3"))
     page.get_by_role("button", name="Clear all").click()
-    expect(page.locator("#headline")).to_have_text("Choose a start")
+    expect_headline(page, "Choose a start")
     page.reload()
-    expect(page.locator("#headline")).to_have_text("Choose a start")
+    expect_headline(page, "Choose a start")
 
 
 def test_clicks_that_outrun_the_server_all_count(page, visit):
@@ -121,23 +152,19 @@ def test_a_pasted_position(page, visit):
     page.goto(page.url)
     expect_route(page, ["b1", "d2", "f1", "e3", "f5"])
     page.select_option("#avoid", "attacked")
-    expect(page.locator("#headline")).to_have_text("Unreachable")
+    expect_headline(page, "Unreachable")
 
 
 def test_the_keyboard_alone(page, visit):
-    def press(keys):
-        for key in keys.split():
-            page.keyboard.press(key)
-
     visit(start="")
-    press("Tab g 2 Tab a 8 Enter")
+    press(page, "Tab g 2 Tab a 8 Enter")
     expect_route(page, kf.path("g2", "a8"))
-    press("Tab Tab ArrowUp ArrowLeft ArrowRight Enter ArrowDown ArrowDown ArrowRight Space")
+    press(page, "Tab Tab ArrowUp ArrowLeft ArrowRight Enter ArrowDown ArrowDown ArrowRight Space")
     expect_route(page, ["b8", "c6"])
     expect(square(page, "c6")).to_be_focused()
-    press("Shift+Tab ArrowRight Tab Enter")
+    press(page, "Shift+Tab ArrowRight Tab Enter")
     expect(square(page, "c6")).to_have_accessible_name("c6, end, blocked")
-    press("Tab")
+    press(page, "Tab")
     expect(page.get_by_label("Heat map")).to_be_focused()
 
 
@@ -179,6 +206,151 @@ def test_an_oversized_question_is_refused_in_words(page, visit):
 def test_it_says_when_the_server_has_gone(page, serving):
     with serving() as (_, url):
         page.goto(url)
-        expect(page.locator("#headline")).to_have_text("4 moves")
+        expect_headline(page, "4 moves")
     page.fill("#end", "h8")
     expect(page.locator("#detail")).to_contain_text("cannot be reached")
+
+
+def _stored():
+    """Queries as the first version wrote them, each with what it showed."""
+    route, distances = kf.path("g2", "a8"), kf.distance_map("g2")
+    yield "start=g2&end=a8&heat=1", "4 moves", kf.draw(route, distances=distances)
+    yield "start=g2&end=a8", "4 moves", kf.draw(route)
+    yield "start=", "Choose a start", kf.draw()
+    picture = kf.draw("a1 b3 d4", blocked="e5 h8", flipped=True)
+    yield "start=a1&end=d4&flip=1&route=2&blocked=e5+h8", "2 moves", picture
+    position = kf.Position(SICILIAN)
+    picture = kf.draw(
+        position.path("outpost", avoid="pawns"),
+        position=position,
+        blocked=position.blocked("b3", avoid="pawns"),
+        distances=position.distance_map(avoid="pawns"),
+    )
+    yield f"end=outpost&heat=1&{urlencode({'fen': SICILIAN})}&avoid=pawns", "4 moves", picture
+
+
+def test_stored_addresses_open_whole_and_show_what_they_showed(page, address):
+    is_shown = """svg => document.querySelector("#picture svg").isEqualNode(
+        new DOMParser().parseFromString(svg, "image/svg+xml").documentElement)"""
+    for query, headline, picture in _stored():
+        page.goto(f"{address}?{query}")
+        expect_headline(page, headline)
+        assert page.evaluate(is_shown, picture.svg), query
+        assert page.evaluate("location.search") == f"?{query}"
+
+
+@pytest.mark.parametrize(
+    ("label", "fen", "end", "before", "after"),
+    [
+        ("may capture", "8/8/8/8/8/1p6/8/N7 w", "b3", "1 move", "Unreachable"),
+        ("must be safe", "8/8/8/8/p7/8/8/N7 w", "b3", "Unreachable", "1 move"),
+        ("pins and checks", "k3r3/8/8/8/8/8/4N3/4K3 w", "c3", "Unreachable", "1 move"),
+    ],
+    ids=["capture", "safe_end", "legal"],
+)
+def test_a_rule_is_on_until_it_is_switched_off(page, visit, label, fen, end, before, after):
+    visit(fen=fen, end=end, avoid="pawns")
+    expect_headline(page, before)
+    page.get_by_label(label).uncheck()
+    expect_headline(page, after)
+    page.reload()
+    expect_headline(page, after)
+    expect(page.get_by_label(label)).not_to_be_checked()
+
+
+def test_back_and_forward_go_by_questions_and_not_by_keystrokes(page, visit):
+    visit()
+    page.locator("#end").select_text()
+    for keys, end in (("h 8", "h8"), ("Backspace Backspace b 1", "b1")):
+        press(page, keys)
+        expect_route(page, kf.path("g2", end))
+    square(page, "a1").click()
+    expect_route(page, kf.path("a1", "b1"))
+    for end in ("b1", "h8", "a8"):
+        page.go_back()
+        expect_route(page, kf.path("g2", end))
+        expect(page.locator("#end")).to_have_value(end)
+    page.go_forward()
+    expect_route(page, kf.path("g2", "h8"))
+    page.go_back()
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_a_late_answer_does_not_undo_back(page, visit):
+    visit()
+    page.fill("#end", "h8")
+    expect_route(page, kf.path("g2", "h8"))
+    held = []
+    page.route("**/answer?*end=b1", lambda route: held.append(route))
+    with page.expect_request("**/answer?*end=b1"):
+        page.fill("#end", "b1")
+    page.go_back()
+    held[0].continue_()
+    expect_route(page, kf.path("g2", "a8"))
+    page.go_forward()
+    expect_route(page, kf.path("g2", "h8"))
+
+
+@pytest.mark.parametrize("drag", [drag_by_mouse, drag_by_finger])
+def test_dragging_moves_the_start_or_asks_for_a_knights_way(page, visit, drag):
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit(start="g2", end="a8", flip="1")
+    drag(page, "g2", "c5")
+    expect_route(page, kf.path("c5", "a8"))
+    page.fill("#fen", SICILIAN)
+    expect(square(page, "f6")).to_have_accessible_name("f6, black knight")
+    drag(page, "f6", "c5")
+    expect_route(page, ["f6", "d7", "c5"])
+
+
+def test_a_dragged_knight_follows_the_pointer_and_may_be_put_back(page, visit):
+    visit()
+    knight = page.locator("#picture g")
+    home, start = knight.bounding_box(), centre(page, "g2")
+    for release in ({"x": 5, "y": 5}, start):
+        page.mouse.move(**start)
+        page.mouse.down()
+        page.mouse.move(start["x"] - 100, start["y"])
+        assert knight.bounding_box()["x"] == pytest.approx(home["x"] - 100, abs=1)
+        page.mouse.move(**release)
+        page.mouse.up()
+        assert knight.bounding_box() == home
+    square(page, "b1").click()  # the first click, or it would set the end
+    expect_route(page, kf.path("b1", "a8"))
+
+
+def test_practice_hides_the_answer_and_judges_the_users_route(page, visit):
+    visit(start="a1", end="d4", heat="1")
+    page.get_by_label("Practice").check()
+    expect_headline(page, "Your move")
+    expect(page.locator("#stepper")).to_be_hidden()
+    expect(square(page, "b3")).to_have_accessible_name("b3")
+    square(page, "b2").click()
+    expect(page.locator("#objection")).to_have_text("a1 to b2 is not a knight's move.")
+    drag_by_finger(page, "a1", "b3")
+    expect_headline(page, "1 move so far")
+    for name in ("a1", "c2", "d4"):
+        square(page, name).click()
+    expect_headline(page, "Not the shortest")
+    page.get_by_role("button", name="Undo").click()
+    expect_headline(page, "3 moves so far")
+    page.get_by_role("button", name="Start again").click()
+    expect_headline(page, "Your move")
+    drag_by_mouse(page, "a1", "c2")
+    square(page, "d4").click()
+    expect_headline(page, "A shortest route")
+    page.go_back()
+    expect_headline(page, "1 move so far")
+    page.get_by_role("button", name="Show answer").click()
+    expect_route(page, kf.path("a1", "d4"))
+
+
+def test_practice_by_keyboard_from_an_address(page, visit):
+    visit(start="b8", end="c6", practice="1", walk="<b>bold</b>")
+    expect(page.locator("#objection")).to_contain_text("<b>bold</b>")
+    press(page, "Tab Tab Tab Tab ArrowDown ArrowDown ArrowRight ArrowRight Enter")
+    expect_headline(page, "A shortest route")
+    press(page, "Tab Tab Tab Tab Tab Enter")
+    expect_route(page, ["b8", "c6"])
+    expect(page.get_by_label("Practice")).to_be_focused()

@@ -17,6 +17,7 @@ class Scene(NamedTuple):
     # Masks of squares to mark besides the walk's own two, so that a question without a route shows.
     other_starts: int = 0
     other_ends: int = 0
+    arrived: bool = True  # False for a walk that is under way, whose last square is no end
 
     def rows(self) -> list[range]:
         """Return the squares as they are seen: from the top, and each row from the left."""
@@ -36,7 +37,7 @@ class Scene(NamedTuple):
 
     def ends(self) -> set[int]:
         """Return the squares that are marked as ends."""
-        return {*self.walk[-1:], *members(self.other_ends)}
+        return {*(self.walk[-1:] if self.arrived else []), *members(self.other_ends)}
 
     def shaded(self) -> set[int]:
         """Return the squares that show as blocked: a start never is, and a piece says it itself."""

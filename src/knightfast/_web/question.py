@@ -10,7 +10,9 @@ from knightfast._facade import all_paths, distance_map, path
 from knightfast._position.options import parse_rules, parse_target
 from knightfast._position.position import Position
 from knightfast._position.reasons import why_no_route
-from knightfast._squares import names_of, parse_ends, parse_mask, parse_square
+from knightfast._squares import NUMBERS, names_of, parse_ends, parse_mask, parse_square
+
+_SWITCHES = ("capture", "safe_end", "legal")  # each is on unless the address says 0
 
 
 class Question:
@@ -19,7 +21,9 @@ class Question:
     def __init__(self, boxes: Mapping[str, str]) -> None:
         self.errors: dict[str, str] = {}
         self.position: Position | None = None
-        self.starts = self.ends = self.blocked = 0
+        self.starts = self.ends = self.blocked = 0  # as they were typed
+        self.knights: list[str] = []  # the squares from which a route may start
+        self.targets = 0  # the ends, or the squares that a word such as "fork" comes to
         self.distances: dict[str, int] = {}
         self.routes: list[list[str]] | None = None  # None while a box is missing or bad
         self.reason = "every way there is blocked"
@@ -27,25 +31,52 @@ class Question:
         start, end, blocked, fen, avoid = (
             boxes.get(name, "").strip() for name in ("start", "end", "blocked", "fen", "avoid")
         )
-        self._knights: list[str] = []
-        self._avoid: Any = avoid or "occupied"
+        self._end = end
+        self._rules: dict[str, Any] = {name: boxes.get(name) != "0" for name in _SWITCHES}
+        self._rules["avoid"] = avoid or "occupied"
         if fen:
             self._in_position(fen, start or None, end)
         else:
             self._among_blockers(start, end, blocked)
 
+    @property
+    def goal(self) -> str:
+        """Where a complete question leads, in words that do not give a word's squares away."""
+        return " or ".join(names_of(self.ends)) or f"any {self._end.lower()} square"
+
     def obstacles(self, route: list[str]) -> int:
         """Return the squares to shade: in a position, those closed to each knight in question."""
-        knights = route[:1] or self._knights
+        knights, avoid = route[:1] or self.knights, self._rules["avoid"]
         if self.position is None or not knights:
             return self.blocked
-        return reduce(and_, (self.position.blocked(each, avoid=self._avoid) for each in knights))
+        return reduce(and_, (self.position.blocked(each, avoid=avoid) for each in knights))
+
+    def why_closed(self, knight: str, square: str) -> str:
+        """Return why a route from `knight` may not land on `square`, or "" if it may."""
+        bit = 1 << NUMBERS[square]
+        if self.position is None:
+            return f"{square} is blocked." if self.blocked & bit else ""
+        terrain = self.position._board.terrain
+
+        def is_open(**waived: object) -> bool:
+            blocked, landings = terrain(NUMBERS[knight], parse_rules(**self._rules | waived))
+            return bool(bit & (~blocked | landings & self.targets))
+
+        # The rule to blame is the one without which the library would allow the move.
+        if is_open():
+            return ""
+        if is_open(legal=False):
+            return f"{square} is ruled out by a pin or a check."
+        if is_open(legal=False, avoid="occupied"):
+            return f"The knight is not safe on {square}."
+        return f"{square} is occupied."
 
     def _among_blockers(self, start: str, end: str, blocked: str) -> None:
         with self._reading("start"):
             self.starts = parse_ends(start, "start") if start else 0
+            self.knights = names_of(self.starts)
         with self._reading("end"):
-            self.ends = parse_ends(end, "end") if end else 0
+            self.targets = self.ends = parse_ends(end, "end") if end else 0
         with self._reading("blocked"):
             self.blocked = parse_mask(blocked, "blocked")
             if self.starts:
@@ -58,16 +89,18 @@ class Question:
         with self._reading("end"):
             self.ends = parse_target(target, "end")[0] if target else 0
         with self._reading("fen"):
-            parse_rules(self._avoid, capture=True, safe_end=True, legal=True)
+            parse_rules(**self._rules)
             self.position = Position(fen)
         if self.position is None:
             return
-        rules: dict[str, Any] = {"knight": knight, "avoid": self._avoid}
+        rules: dict[str, Any] = {"knight": knight, **self._rules}
         with self._reading("start" if knight else "fen"):
             start = 1 << parse_square(knight, "start") if knight else 0
             self.distances = self.position.distance_map(**rules)
-            self.starts, self._knights = start, names_of(start) or self.position.knights()
+            self.starts, self.knights = start, names_of(start) or self.position.knights()
         if target and not self.errors:
+            for each in self.knights[:1]:
+                self.targets = self.position._board.targets(parse_target(target), NUMBERS[each])
             first = self.position.path(target, **rules)
             self._set_routes(first, self.position.all_paths(target, **rules))
             self.reason = why_no_route(self.position, target, **rules) or ""

@@ -1,5 +1,7 @@
 // The server's picture, and a clear button over each square for the pointer and the keyboard.
 
+import { enableDragging } from "./drag.js";
+
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const onBoard = (line) => Math.min(7, Math.max(0, line));
@@ -9,7 +11,7 @@ export class Board {
   #grid;
   #buttons;
 
-  constructor(picture, grid, choose) {
+  constructor(picture, grid, { choose, drop }) {
     this.#picture = picture;
     this.#grid = grid;
     this.#buttons = Array.from({ length: 64 }, (_, index) => {
@@ -21,15 +23,17 @@ export class Board {
       button.addEventListener("keydown", (event) => this.#moveFocus(event, index));
       return button;
     });
+    enableDragging(picture, grid, (from, to) => drop(from.dataset.square, to.dataset.square));
   }
 
-  show({ svg, margin, squares }) {
+  show({ svg, margin, squares, movable }) {
     const picture = new DOMParser().parseFromString(svg, "image/svg+xml");
     this.#picture.replaceChildren(picture.documentElement);
     this.#grid.style.inset = `${100 * margin}%`;
     squares.forEach(({ name, description }, index) => {
       this.#buttons[index].dataset.square = name;
       this.#buttons[index].setAttribute("aria-label", description);
+      this.#buttons[index].classList.toggle("movable", movable.includes(name));
     });
     // Added once they have names, and never again, which would lose the focus.
     if (!this.#grid.hasChildNodes()) this.#grid.append(...this.#buttons);

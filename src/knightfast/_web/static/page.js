@@ -1,108 +1,128 @@
-// Keeps the form, the address and the server's answer in step. It knows nothing of chess.
+// Turns what the user does into the next question. The rules of chess are all in the server.
 
+import { addEntry, currentQuery, EXAMPLE, replaceEntry } from "./address.js";
 import { Board } from "./board.js";
+import { boxes, enableControls, fill, form, hasPosition, tool, toQuery } from "./form.js";
+import { BLANK, fetchAnswer } from "./server.js";
+import { showWords } from "./words.js";
 
-const EXAMPLE = "start=g2&end=a8&heat=1";
-const NOTHING = { headline: "", detail: "", colours: "", place: "", route: 0, count: 0, errors: {} };
+const VIEWS = ["heat", "flip"]; // the controls that leave the question as it is
 
 const byId = (id) => document.getElementById(id);
-const form = byId("question");
-const tool = byId("tool-form").elements.tool;
-const board = new Board(byId("picture"), byId("squares"), choose);
+const board = new Board(byId("picture"), byId("squares"), { choose, drop });
 
-let answer = NOTHING;
-let queue = Promise.resolve();
+let answer = BLANK;
 let asked = null;
-let startIsExample = !location.search;
+let queue = Promise.resolve();
+let visits = 0;
+let startIsExample = false;
 
 // Makes a change once those before it are answered, since a click builds on the last answer.
-function inTurn(change) {
-  queue = queue.then(change).then(ask).catch(reportError);
-}
-
-function fill(query) {
-  const values = new URLSearchParams(query);
-  for (const control of form.querySelectorAll("[name]:not([form])")) {
-    const value = values.get(control.name) ?? "";
-    if (control.type === "checkbox") control.checked = value === control.value;
-    else control.value = value;
-  }
-  if (byId("avoid").selectedIndex < 0) byId("avoid").selectedIndex = 0;
-}
-
-// A position brings its own obstacles. Disabled controls stay out of the question.
-function enableControls() {
-  const hasPosition = byId("fen").value.trim() !== "";
-  byId("avoid").disabled = !hasPosition;
-  byId("blocked").disabled = form.querySelector("[value=blocked]").disabled = hasPosition;
-  if (hasPosition && tool.value === "blocked") tool.value = "end";
+function inTurn(change, record = addEntry) {
+  const visit = visits;
+  const turn = async () => {
+    change();
+    await ask();
+    // An answer that comes after Back or Forward must not write over where they led.
+    if (asked !== null && visit === visits) record(asked);
+  };
+  queue = queue.then(turn).catch(reportError);
 }
 
 async function ask() {
   enableControls();
-  const filled = [...new FormData(form)].filter(([, value]) => value.trim());
-  const query = new URLSearchParams(filled).toString();
-  if (query === asked) return;
-  const reply = await fetchAnswer(query);
-  show(reply);
-  asked = reply.board ? query : null;
-  // A bare address means the example, so an empty question says that it is empty.
-  if (reply.board) history.replaceState(null, "", `?${query || "start="}`);
+  const query = toQuery();
+  if (query.toString() === asked) return;
+  answer = await fetchAnswer(query);
+  showWords(answer);
+  asked = null;
+  if (!answer.board) return;
+  board.show(answer.board);
+  // A move that was refused is forgotten.
+  boxes.walk.value = answer.walk?.join(" ") ?? "";
+  if (boxes.walk.value) query.set("walk", boxes.walk.value);
+  else query.delete("walk");
+  asked = query.toString();
 }
 
-async function fetchAnswer(query) {
-  const failure = (detail) => ({ ...NOTHING, headline: "No answer", detail });
-  try {
-    const response = await fetch(`answer?${query}`);
-    return response.ok ? await response.json() : failure(await response.text());
-  } catch {
-    return failure("The server cannot be reached. Is knightfast serve still running?");
-  }
+function openAddress() {
+  const query = currentQuery();
+  visits += 1;
+  inTurn(() => {
+    fill(query);
+    startIsExample = query === EXAMPLE;
+  }, replaceEntry);
 }
 
-function show(reply) {
-  answer = reply;
-  for (const id of ["headline", "detail", "colours", "place"]) setText(id, answer[id]);
-  for (const box of ["start", "end", "blocked", "fen"]) {
-    setText(`${box}-error`, answer.errors[box] ?? "");
-    byId(box).setAttribute("aria-invalid", box in answer.errors);
-  }
-  byId("stepper").hidden = answer.count === 0;
-  byId("previous").hidden = byId("next").hidden = answer.count < 2;
-  if (answer.board) board.show(answer.board);
+function changed(box) {
+  if (box === "fen" && startIsExample) boxes.start.value = ""; // it has no knight there
+  if (box === "fen" || box === "start") startIsExample = false;
+  if (!VIEWS.includes(box)) boxes.route.value = boxes.walk.value = "";
 }
 
-// A screen reader repeats whatever is written, changed or not.
-function setText(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
+function set(box, value) {
+  boxes[box].value = value;
+  changed(box);
 }
 
 function choose(name) {
-  const box = tool.value;
-  if (box === "start") tool.value = "end";
+  const chosen = tool.value;
+  if (chosen === "start") tool.value = "end";
+  if (chosen === "end" && boxes.practice.checked) tool.value = "move";
   inTurn(() => {
-    byId(box).value = box === "blocked" ? toggled(name) : name;
-    changed(box);
+    const box = boxFor(chosen, name);
+    if (box === "move") move(name);
+    else set(box, box === "blocked" ? toggled(name) : name);
   });
 }
 
+// A click that makes no sense for the chosen tool sets what the question needs.
+function boxFor(chosen, name) {
+  if (chosen === "start" && hasPosition() && !answer.knights.includes(name)) return "end";
+  if (chosen === "move" && !answer.walk) return answer.knights.length ? "end" : "start";
+  return chosen;
+}
+
+// A position's pieces stay where they are, so there a drag asks for the way.
+function drop(from, to) {
+  inTurn(() => {
+    if (answer.walk) {
+      tool.value = "move";
+      move(`${from} ${to}`);
+    } else if (hasPosition()) {
+      set("start", from);
+      set("end", to);
+    } else {
+      set("start", answer.knights.map((name) => (name === from ? to : name)).join(" "));
+    }
+  });
+}
+
+function move(squares) {
+  boxes.walk.value += ` ${squares}`;
+}
+
+function undo() {
+  boxes.walk.value = boxes.walk.value.split(" ").slice(0, -1).join(" ");
+}
+
+function reveal() {
+  boxes.practice.checked = false;
+  boxes.practice.focus({ preventScroll: true }); // the button that had the focus is about to go
+  changed("practice");
+}
+
 function toggled(name) {
-  if (!answer.blocked) return byId("blocked").value; // refused text stays, to be mended
+  if (!answer.blocked) return boxes.blocked.value; // refused text stays, to be mended
   const squares = new Set(answer.blocked);
   if (!squares.delete(name)) squares.add(name);
   return [...squares].join(" ");
 }
 
-function changed(box) {
-  if (box === "fen" && startIsExample) byId("start").value = ""; // it has no knight there
-  if (box === "fen" || box === "start") startIsExample = false;
-  if (box !== "heat" && box !== "flip") byId("route").value = "";
-}
-
 function step(by) {
   if (answer.count < 2) return;
   const route = ((answer.route - 1 + by + answer.count) % answer.count) + 1;
-  byId("route").value = route > 1 ? route : "";
+  boxes.route.value = route > 1 ? route : "";
 }
 
 function clear() {
@@ -110,11 +130,26 @@ function clear() {
   inTurn(() => fill(""));
 }
 
+function onClick(button, change) {
+  button.addEventListener("click", () => inTurn(change));
+}
+
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
-  if (target.form === form) inTurn(() => changed(target.name));
+  if (target.form !== form) return;
+  enableControls();
+  const typedIn = target.type === "text" ? target.name : null;
+  const record = (query) => addEntry(query, typedIn, answer.complete);
+  inTurn(() => changed(target.name), record);
 });
-byId("previous").addEventListener("click", () => inTurn(() => step(-1)));
-byId("next").addEventListener("click", () => inTurn(() => step(1)));
-byId("clear").addEventListener("click", clear);
-inTurn(() => fill(location.search || EXAMPLE));
+onClick(boxes.previous, () => step(-1));
+onClick(boxes.next, () => step(1));
+onClick(boxes.undo, undo);
+onClick(boxes.restart, () => set("walk", ""));
+onClick(boxes.reveal, reveal);
+for (const button of byId("goals").querySelectorAll("button")) {
+  onClick(button, () => set("end", button.value));
+}
+boxes.clear.addEventListener("click", clear);
+addEventListener("popstate", openAddress);
+openAddress();
