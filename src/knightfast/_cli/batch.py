@@ -47,7 +47,11 @@ def register(commands: Commands) -> None:
         help='CSV, TSV, "g2 a8" lines, EPD, JSON Lines or Parquet; also as .gz, .bz2 or .zst; '
         "- for standard input",
     )
-    add("--target", help='the end for every row: squares, or for positions "check" or "outpost"')
+    add(
+        "--target",
+        action="append",
+        help='the end for every row: squares, or for positions "check", "outpost" or "fork"',
+    )
     common.add_blocked(parser)
     add("--strict", action="store_true", help="stop at the first invalid row")
     add("--workers", type=int, default=-1, metavar="N", help="threads to use (default: all cores)")
@@ -90,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
         format=args.format,
         columns={role: choice for role, choice in choices.items() if choice is not None},
         ignored=args.ignore_column,
-        target=args.target,
+        target=args.target and " ".join(dict.fromkeys(args.target)),
         blocked=common.blocked_mask(args) if args.blocked else None,
         open_end=args.open_end,
         plies=args.plies,

@@ -1,7 +1,7 @@
 """One run, from opening the input to the summary."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pyarrow as pa
@@ -29,18 +29,28 @@ def run(request: Request, note: Note) -> int:
     doubts = Doubts()
     # The input is closed before the output takes its place, for they may be one file.
     with (
+        _failures_worded(),
         closing(Progress(note, hidden=is_terminal(request.output))) as progress,
         open_destination(request.output) as sink,
         open_source(request.input, progress) as source,
     ):
         table = read_table(source, request, doubts)
-        try:
-            summary = _answer(table, sink, request, doubts)
-        except pa.ArrowNotImplementedError as error:
-            raise ValueError(f"a column's type is not supported ({error}); leave it out") from None
+        summary = _answer(table, sink, request, doubts)
     for message in (*doubts.warnings(table.unit), *summary.messages()):
         note(message)
     return summary.invalid.count
+
+
+@contextmanager
+def _failures_worded() -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowNotImplementedError, pa.ArrowTypeError, OverflowError) as error:
+        raise ValueError(f"a column is not supported ({error}); leave it out") from None
+    except (MemoryError, pa.ArrowException, RuntimeError) as error:
+        if not isinstance(error, MemoryError) and "thread" not in str(error):
+            raise ValueError(str(error)) from None
+        raise ValueError("there is not enough memory; try --workers 1, or fewer columns") from None
 
 
 def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summary:
@@ -52,17 +62,19 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
     def work(parse: Callable[[], Block]) -> tuple[Answers, Encoded]:
         block = parse()
         answers = answerer(block)
-        return answers, writer.encode(block, answers.columns)
+        if not len(block.lines):
+            return answers, Encoded([])
+        return answers, writer.encode(block, lambda column: column, answers.columns)
 
     def write(encoded: Encoded) -> None:
-        writer.write(encoded)
+        for part in encoded.parts:
+            writer.write(part)
         summary.formulas += encoded.formulas
 
     pa.array([])  # Arrow's first array imports pandas, if it is there, and not thread-safely
     # Once it has freed one large block, glibc stops handing each piece's memory back to the system.
     np.empty(16 * PIECE, np.uint8)
-    if header := writer.header():
-        write(header)
+    write(writer.header())
     with closing(in_order(work, table.blocks, workers)) as results:
         for answers, encoded in results:
             summary.add(answers.statuses, answers.faults)

@@ -23,22 +23,29 @@ def _buffers(text: pa.StringArray) -> tuple[NDArray[np.int32], NDArray[np.uint8]
     return bounds, np.frombuffer(data or b"\0", np.uint8)
 
 
-def _joined(text: pa.StringArray) -> memoryview:
+def between(data: Any, bounds: NDArray[Any]) -> pa.StringArray:
+    """Return the text between each place in a buffer and the next, without copying it."""
+    offsets = pa.py_buffer(bounds.astype(np.int32))
+    return pa.StringArray.from_buffers(len(bounds) - 1, offsets, pa.py_buffer(data))
+
+
+def joined(text: pa.StringArray) -> memoryview:
     """Return the bytes of all cells, end to end, without copying them."""
     bounds, data = _buffers(text)
     return data[bounds[0] : bounds[-1]].data
 
 
-def as_lines(text: pa.StringArray) -> memoryview:
-    """Return the bytes of all cells, with a line end after each."""
-    cells = pa.concat_arrays([text, pa.array([""])])
-    return _joined(pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), "\n"))
-
-
 def holds_any(text: pa.StringArray, characters: bytes) -> bool:
     """Return whether any cell holds any of some bytes."""
-    data = bytes(_joined(text))
+    data = bytes(joined(text))
     return any(character in data for character in characters)
+
+
+def holding(text: pa.StringArray, characters: bytes) -> Rows:
+    """Return the rows that hold any of some bytes."""
+    if not holds_any(text, characters):  # the common case, and a far quicker look
+        return np.empty(0, np.intp)
+    return containing(text, "[" + "".join(rf"\x{code:02x}" for code in characters) + "]")
 
 
 def lengths(text: pa.StringArray) -> NDArray[np.int32]:
@@ -46,25 +53,24 @@ def lengths(text: pa.StringArray) -> NDArray[np.int32]:
     return np.diff(_buffers(text)[0])
 
 
+def among(codes: NDArray[np.uint8], characters: bytes) -> Flags:
+    """Tell the bytes that are one of some."""
+    wanted = np.zeros(256, bool)
+    wanted[list(characters)] = True
+    return wanted.take(codes)
+
+
 def starting_with(text: pa.StringArray, characters: bytes) -> Rows:
     """Return the rows whose first byte is one of some."""
-    if not holds_any(text, characters):  # the common case, and a far quicker look
-        return np.empty(0, np.intp)
     bounds, data = _buffers(text)
-    return _rows_with(data.take(bounds[:-1], mode="clip"), characters, bounds)
+    rows = np.flatnonzero(among(data.take(bounds[:-1], mode="clip"), characters))
+    return rows[bounds[rows] < bounds[rows + 1]]  # an empty cell shows its neighbour's byte
 
 
 def ending_with(text: pa.StringArray, characters: bytes) -> Rows:
-    """Return the rows whose last byte is one of some."""
+    """Return the rows whose last byte is one of some, and perhaps some empty ones."""
     bounds, data = _buffers(text)
-    return _rows_with(data.take(bounds[1:] - 1, mode="clip"), characters, bounds)
-
-
-def _rows_with(found: NDArray[np.uint8], characters: bytes, bounds: NDArray[np.int32]) -> Rows:
-    wanted = np.zeros(256, bool)
-    wanted[list(characters)] = True
-    rows = np.flatnonzero(wanted.take(found))
-    return rows[bounds[rows] < bounds[rows + 1]]  # an empty cell shows its neighbour's byte
+    return np.flatnonzero(among(data.take(bounds[1:] - 1, mode="clip"), characters))
 
 
 def flags(booleans: pa.BooleanArray) -> Flags:
@@ -78,9 +84,11 @@ def containing(text: pa.StringArray, pattern: str) -> Rows:
     return np.flatnonzero(flags(pc.match_substring_regex(text, pattern)))
 
 
-def matching(text: pa.StringArray, rows: Rows, pattern: str) -> Rows:
-    """Return those of some rows in which a regular expression is found."""
-    return rows[containing(text.take(rows), pattern)] if len(rows) else rows
+def matching(text: pa.StringArray, rows: Rows, pattern: str, *, invert: bool = False) -> Rows:
+    """Return those of some rows in which a regular expression is found, or else is not."""
+    if not len(rows):
+        return rows
+    return rows[flags(pc.match_substring_regex(text.take(rows), pattern)) != invert]
 
 
 def are_blank(text: pa.StringArray) -> Flags:
@@ -123,3 +131,10 @@ def from_list(cells: list[str | None]) -> pa.StringArray:
 def concatenate(*parts: pa.StringArray | str) -> pa.StringArray:
     """Return columns and constants joined row by row; a null part makes the row null."""
     return pc.binary_join_element_wise(*parts, "")
+
+
+def join_lists(lists: pa.Array, spell: Callable[[pa.Array], pa.Array], gap: str) -> pa.StringArray:
+    """Return each list of a column as one text, given how to spell a column of its items."""
+    bounds = np.cumsum(np.append(0, pc.list_value_length(lists).fill_null(0)), dtype=np.int32)
+    spelt = pa.ListArray.from_arrays(bounds, spell(lists.flatten()), mask=lists.is_null())
+    return pc.binary_join(spelt, gap)

@@ -1,20 +1,26 @@
 """Columns as files spell them become columns as `knightfast.batch` takes them."""
 
-import json
 import re
-from decimal import Decimal
+from collections.abc import Callable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from knightfast._errors import refusal
 from knightfast._files import strings
-from knightfast._files.values import as_text
+from knightfast._files.values import as_text, is_list
 from knightfast._squares import NAMES, parse_mask
 
 _SQUARE_NUMBERS = [str(number) for number in range(64)]
-_SPREADSHEET_DIGITS = 15
-_ROUNDED = rf"^ *[+-]?[1-9][0-9]{{{_SPREADSHEET_DIGITS - 1}}}0+ *$"
+_ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
+_ROUNDED = r"^ *[+-]?[1-9][0-9]{14}0+ *$"
+
+# A list as JSON, Python, NumPy or SQL writes it. A pair such as (3, 4) may be a file and a rank.
+_LIST = r"^\s*(\[[^][{}]*\]|\{[^][{}]*\}|(set)?\([^][{}]*\))\s*$"
+_PAIR = r"^\s*\(\s*[0-9]+\s*,\s*[0-9]+\s*\)"
+_LIST_MARKS = r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]"""
+_BOARD_OF_FLAGS = r"^([ab]1,){64}$"
+
 _FLOAT = re.compile(r"\s*[+-]?[0-9]+(\.[0-9]*|([.,][0-9]*)?[eE][+-]?[0-9]+)\s*")
 _FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", r"\n")  # may stand for a mask that was lost
@@ -22,16 +28,22 @@ _MISSING_ADVICE = "for no blockers leave the cell empty (in R, write with na='')
 
 
 def squares(column: pa.Array) -> pa.Array:
-    """Return a column of squares. Text has no integers, so there "6" is g1."""
-    if pa.types.is_integer(column.type):
-        return column
+    """Return a column of squares. Text has no integers, so there "6" and "6.0" are g1."""
+    return column if pa.types.is_integer(column.type) else _names(column)
+
+
+def _names(column: pa.Array) -> pa.StringArray:
+    def named(text: pa.StringArray) -> pa.StringArray:
+        numbers = pc.index_in(_whole(pc.ascii_trim_whitespace(text)), pa.array(_SQUARE_NUMBERS))
+        return pc.coalesce(pa.array(NAMES).take(numbers), text)
+
     text = as_text(column)
-    return strings.rewrite(text, strings.starting_with(text, b" 0123456789"), _named)
+    return strings.rewrite(text, strings.starting_with(text, b" 0123456789"), named)
 
 
-def _named(text: pa.StringArray) -> pa.StringArray:
-    numbers = pc.index_in(pc.ascii_trim_whitespace(text), pa.array(_SQUARE_NUMBERS))
-    return pc.coalesce(pa.array(NAMES).take(numbers), text)
+def _whole(numbers: pa.StringArray) -> pa.StringArray:
+    has_fractions = strings.holds_any(numbers, b".E")
+    return pc.replace_substring_regex(numbers, _ZERO_FRACTION, r"\1") if has_fractions else numbers
 
 
 def masks(column: pa.Array) -> pa.Array:
@@ -42,52 +54,50 @@ def masks(column: pa.Array) -> pa.Array:
         if not strings.flags(pc.is_null(column, nan_is_null=True)).all():
             raise ValueError(f"the blocked column holds floats; {_FLOAT_ADVICE}")
         column = pa.nulls(len(column))
-    if pa.types.is_decimal(column.type) and column.type.scale:  # Spark's default scale is 18
-        column = strings.each(_without_zero_fraction)(column)
-    text = as_text(column).fill_null("")
-    return strings.rewrite(text, strings.starting_with(text, b"["), strings.each(_listed_mask))
+    if pa.types.is_decimal(column.type):  # Spark's default scale is 18
+        column = _whole(as_text(column))
+    return _unlisted(column, _listed_masks).fill_null("")
 
 
-def _without_zero_fraction(number: Decimal) -> str:
-    return str(int(number) if int(number) == number else number)
+def _listed_masks(lists: pa.Array) -> pa.StringArray:
+    # With a comma after it, the 99 of [99] is a bad square, and not a mask.
+    names = strings.join_lists(lists, lambda items: _names(items).fill_null("null"), ",")
+    names = strings.concatenate(names, ",")
+    flags = strings.containing(names, _BOARD_OF_FLAGS)
+    return strings.rewrite(names, flags, lambda _: as_text(lists.take(flags)))
 
 
 def targets(column: pa.Array) -> pa.Array:
     """Return a column of targets, of which a row may list several."""
-    return column if pa.types.is_integer(column.type) else squares(words(column))
+    return column if pa.types.is_integer(column.type) else _names(words(column))
 
 
 def words(column: pa.Array) -> pa.StringArray:
     """Return a column of moves or names, with each list's items joined by spaces."""
+    return _unlisted(
+        column, lambda lists: strings.join_lists(lists, lambda x: as_text(x).fill_null("null"), " ")
+    )
+
+
+def _unlisted(column: pa.Array, join: Callable[[pa.Array], pa.StringArray]) -> pa.StringArray:
+    """Return a column as text, in which lists, whether Arrow's or written out, are joined."""
+    if is_list(column):
+        return join(column)
+
+    def split(lists: pa.StringArray) -> pa.ListArray:
+        bare = pc.ascii_trim_whitespace(pc.replace_substring_regex(lists, _LIST_MARKS, " "))
+        return pc.ascii_split_whitespace(bare)
+
     text = as_text(column)
-    return strings.rewrite(text, strings.starting_with(text, b"["), strings.each(_listed_words))
-
-
-def _items(cell: str) -> list[object]:
-    """Read a list as JSON or Python writes it, which is also how list columns arrive."""
-    return list(json.loads(cell.replace("'", '"')))
-
-
-def _listed_mask(cell: str) -> str:
-    try:
-        return hex(parse_mask(_items(cell), "blocked"))
-    except (ValueError, TypeError, RecursionError):
-        return cell  # to be refused like any other text
-
-
-def _listed_words(cell: str) -> str:
-    try:
-        return " ".join(map(str, _items(cell)))
-    except (ValueError, RecursionError):
-        return cell
+    rows = strings.matching(text, strings.starting_with(text, b" [{(s"), _LIST)
+    rows = strings.matching(text, rows, _PAIR, invert=True)
+    return strings.rewrite(text, rows, lambda lists: join(split(lists)))
 
 
 def rounded_masks(column: pa.Array) -> strings.Rows:
     """Return the rows of a column of masks that look as if a spreadsheet had been at them."""
     text = column if pa.types.is_string(column.type) else pa.array([], pa.string())
-    rows = strings.ending_with(text, b"0 ")
-    significant = strings.lengths(pc.ascii_trim(text.take(rows), " +-0"))
-    return strings.matching(text, rows[significant <= _SPREADSHEET_DIGITS], _ROUNDED)
+    return strings.matching(text, strings.ending_with(text, b"0 "), _ROUNDED)
 
 
 def check_mask(cell: object) -> None:

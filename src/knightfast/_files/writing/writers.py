@@ -1,10 +1,9 @@
 """CSV, TSV, JSON Lines and Parquet out. Any thread may `encode`; one thread writes, in order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -13,18 +12,23 @@ import pyarrow.parquet as pq
 from knightfast._files import strings
 from knightfast._files.block import Block, free_name, numbered_name
 from knightfast._files.json_values import quote
-from knightfast._files.reading import quoting
+from knightfast._files.reading.unquoted import UnquotedBlock
 from knightfast._files.values import as_json, as_text
 from knightfast._files.writing.destination import Sink
 
-_NUMBER = r"^[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
+Pick: TypeAlias = Callable[[pa.Array], pa.Array]
+"""Gives, of a block's column, the cell that goes beside each answer."""
+
+_FORMULA_INITIALS = b"=+-@ \t\r\n\xef"  # the last begins the full-width signs
+_FORMULA = r"(?s)^(\s*[=\x{ff1d}]|([\t\r\n]\s*)?[-+@\x{ff0b}\x{ff0d}\x{ff20}]).*[\pL\pN]"
+_NUMBER = r"^\s*[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
 _ROW_GROUP_BYTES = 32 << 20
 
 
 class Encoded(NamedTuple):
-    """A block that is ready to be written."""
+    """Some rows that are ready to be written."""
 
-    payload: Any
+    parts: Sequence[Any]
     formulas: int = 0
     """How many cells got an apostrophe."""
 
@@ -34,35 +38,30 @@ class Writer(ABC):
 
     def __init__(self, sink: Sink, given: pa.Schema, answers: pa.Schema) -> None:
         self._sink = sink
-        self._width = len(given)
+        self._given = range(len(given))
         self._schema = given
         for field in answers:
             name = free_name(field.name, self._schema.names)
             self._schema = self._schema.append(field.with_name(name))
+        names, keys = self._schema.names, {}
+        for index, name in enumerate(names):
+            keys[name if name and name not in keys else free_name(numbered_name(index), names)] = 1
+        self._keys = list(keys)  # for a format in which each column needs a name of its own
 
-    def header(self) -> Encoded | None:
+    def header(self) -> Encoded:
         """Return what comes before the first row."""
-        return None
+        return Encoded([])
 
     @abstractmethod
-    def encode(self, block: Block, answers: Sequence[pa.Array]) -> Encoded:
-        """Do all the work for a block that does not depend on the blocks before it."""
+    def encode(self, block: Block, pick: Pick, answers: Sequence[pa.Array]) -> Encoded:
+        """Do all the work for some rows that does not depend on the rows before them."""
 
-    def write(self, encoded: Encoded) -> None:
-        """Write the next block."""
-        self._sink.write(encoded.payload)
+    def write(self, part: Any) -> None:
+        """Write the next part of what was encoded."""
+        self._sink.write(part)
 
     def finish(self) -> None:  # noqa: B027
         """Write what comes after the last row."""
-
-    def _keys(self) -> list[str]:
-        """Return the names for a format in which each column needs one of its own."""
-        names, keys = self._schema.names, {}
-        for index, name in enumerate(names):
-            if not name or name in keys:
-                name = free_name(numbered_name(index), names)
-            keys[name] = index
-        return list(keys)
 
 
 class DelimitedWriter(Writer):
@@ -73,74 +72,73 @@ class DelimitedWriter(Writer):
     ) -> None:
         super().__init__(sink, given, answers)
         self._separator = separator
-        self._verbatim = verbatim
-        self._without_quotes = pyarrow.csv.WriteOptions(
-            include_header=False, batch_size=1 << 20, delimiter=separator, quoting_style="none"
-        )
+        self._guarded = b"" if verbatim else _FORMULA_INITIALS
 
     def header(self) -> Encoded:
         return self._rows([pa.array([name]) for name in self._schema.names])
 
-    def encode(self, block: Block, answers: Sequence[pa.Array]) -> Encoded:
-        return self._rows([*map(block.column, range(self._width)), *answers])
+    def encode(self, block: Block, pick: Pick, answers: Sequence[pa.Array]) -> Encoded:
+        if (
+            isinstance(block, UnquotedBlock)
+            and block.separator == self._separator
+            and not len(self._formulas(block.cells_starting_with(self._guarded)))
+        ):
+            return self._rows(answers, pick(block.rows()))
+        return self._rows([*(pick(block.column(index)) for index in self._given), *answers])
 
-    def _rows(self, columns: list[pa.Array]) -> Encoded:
-        cells, count = [], 0
-        for column in columns:
-            text = as_text(column)
-            if not self._verbatim:
-                formulas = _formulas(text)
-                text = strings.rewrite(text, formulas, lambda some: strings.concatenate("'", some))
-                count += len(formulas)
-            cells.append(text)
-        return Encoded(self._joined(cells), count)
-
-    def _joined(self, cells: list[pa.StringArray]) -> memoryview:
-        special = b'"\r\n' + self._separator.encode()
-        needy = [index for index, text in enumerate(cells) if strings.holds_any(text, special)]
-        if not needy:
+    def _rows(self, columns: Sequence[pa.Array], openings: pa.Array | None = None) -> Encoded:
+        """All cells are looked at as one column, so that a wide table costs no more than a tall."""
+        texts = list(map(as_text, columns))
+        cells, height = pa.concat_arrays(texts), len(texts[0])
+        formulas = self._formulas(cells)
+        cells = strings.rewrite(cells, formulas, lambda some: strings.concatenate("'", some))
+        special = strings.holding(cells, b'"\r\n' + self._separator.encode())
+        if openings is None and not len(formulas) and not len(special):
             out = pa.BufferOutputStream()
-            table = pa.table(cells, [""] * len(cells))
-            pyarrow.csv.write_csv(table, out, self._without_quotes)
-            return memoryview(out.getvalue())
-        for index in needy:
-            cells[index] = self._quoted(cells[index])
-        rows = pc.binary_join_element_wise(*cells, self._separator, null_handling="replace")
-        return strings.as_lines(rows)
-
-    def _quoted(self, text: pa.StringArray) -> pa.StringArray:
-        special = rf'["\r\n{quoting.escaped(self._separator)}]'
-        return strings.rewrite(
-            text,
-            strings.containing(text, special),
-            lambda some: strings.concatenate('"', pc.replace_substring(some, '"', '""'), '"'),
+            options = pyarrow.csv.WriteOptions(
+                include_header=False,
+                batch_size=height,
+                delimiter=self._separator,
+                quoting_style="none",
+            )
+            pyarrow.csv.write_csv(pa.table(texts, [""] * len(texts)), out, options)
+            return Encoded([out.getvalue()])
+        cells = strings.rewrite(cells, special, _quoted)
+        texts = [cells.slice(start, height) for start in range(0, len(cells), height)]
+        if openings is None:
+            openings = strings.concatenate("\n", texts.pop(0).fill_null(""))
+        rows = pc.binary_join_element_wise(
+            openings, *texts, self._separator, null_handling="replace"
         )
+        return Encoded([strings.joined(rows)[1:], b"\n"], len(formulas))
+
+    def _formulas(self, text: pa.StringArray) -> strings.Rows:
+        """Return the rows whose cell a spreadsheet would run."""
+        rows = strings.starting_with(text, self._guarded)
+        if len(rows):  # signed masks are many, and this is quicker than the patterns
+            unsigned = pc.ascii_ltrim(text.take(rows), "+-")
+            has_one_sign = strings.lengths(text)[rows] - strings.lengths(unsigned) == 1
+            rows = rows[~(has_one_sign & strings.flags(pc.ascii_is_decimal(unsigned)))]
+        return strings.matching(text, strings.matching(text, rows, _FORMULA), _NUMBER, invert=True)
 
 
-def _formulas(text: pa.StringArray) -> strings.Rows:
-    """Return the rows whose cell a spreadsheet would run."""
-    rows = strings.starting_with(text, b"=+-@")
-    if len(rows):  # signed masks are many, and this is quicker than the patterns
-        unsigned = pc.ascii_ltrim(text.take(rows), "+-")
-        has_one_sign = strings.lengths(text)[rows] - strings.lengths(unsigned) == 1
-        rows = rows[~(has_one_sign & strings.flags(pc.ascii_is_decimal(unsigned)))]
-    rows = strings.matching(text, rows, r"[\pL\pN]")
-    return np.setdiff1d(rows, strings.matching(text, rows, _NUMBER), assume_unique=True)
+def _quoted(text: pa.StringArray) -> pa.StringArray:
+    if strings.holds_any(text, b'"'):
+        text = pc.replace_substring(text, '"', '""')
+    return strings.concatenate('"', text, '"')
 
 
 class JsonLinesWriter(Writer):
     """A row that came as JSON keeps its own text, and the answers are added to it."""
 
-    def encode(self, block: Block, answers: Sequence[pa.Array]) -> Encoded:
-        openings = block.json_openings()
-        columns = list(answers)
-        if openings is None:
-            openings = "{"
-            columns[:0] = map(block.column, range(self._width))
-        parts = [openings]
-        for key, column in zip(self._keys()[-len(columns) :], columns, strict=True):
+    def encode(self, block: Block, pick: Pick, answers: Sequence[pa.Array]) -> Encoded:
+        if (openings := block.json_openings()) is not None:
+            parts, columns = [pick(openings)], answers
+        else:
+            parts, columns = ["{"], [*(pick(block.column(i)) for i in self._given), *answers]
+        for key, column in zip(self._keys[-len(columns) :], columns, strict=True):
             parts += [", " * (len(parts) > 1) + f"{quote(key)}: ", as_json(column)]
-        return Encoded(strings.as_lines(strings.concatenate(*parts, "}")))
+        return Encoded([strings.joined(strings.concatenate(*parts, "}\n"))])
 
 
 class ParquetWriter(Writer):
@@ -148,21 +146,19 @@ class ParquetWriter(Writer):
 
     def __init__(self, sink: Sink, given: pa.Schema, answers: pa.Schema) -> None:
         super().__init__(sink, given, answers)
-        fields = [
-            field.with_name(key) for field, key in zip(self._schema, self._keys(), strict=True)
-        ]
+        fields = [field.with_name(key) for field, key in zip(self._schema, self._keys, strict=True)]
         self._schema = pa.schema(fields, given.metadata)
         self._file = pq.ParquetWriter(pa.PythonFile(sink, "w"), self._schema)
         self._group: list[pa.RecordBatch] = []
         self._group_bytes = 0
 
-    def encode(self, block: Block, answers: Sequence[pa.Array]) -> Encoded:
-        columns = [*map(block.typed_column, range(self._width)), *answers]
-        return Encoded(pa.record_batch(columns, schema=self._schema))
+    def encode(self, block: Block, pick: Pick, answers: Sequence[pa.Array]) -> Encoded:
+        columns = [*(pick(block.typed_column(index)) for index in self._given), *answers]
+        return Encoded([pa.record_batch(columns, schema=self._schema)])
 
-    def write(self, encoded: Encoded) -> None:
-        self._group.append(encoded.payload)
-        self._group_bytes += encoded.payload.nbytes
+    def write(self, part: pa.RecordBatch) -> None:
+        self._group.append(part)
+        self._group_bytes += part.nbytes
         if self._group_bytes >= _ROW_GROUP_BYTES:
             self._write_group()
 

@@ -1,0 +1,62 @@
+"""The usual block of a CSV file, with no quotes and no odd rows, read without copying its cells."""
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from knightfast._files import strings
+from knightfast._files.block import Block
+
+_NEWLINE = ord("\n")
+
+
+def read_unquoted(data: bytes, first: int, separator: str, width: int) -> "UnquotedBlock | None":
+    """Return the rows of some whole lines, or None if any has a quote, another width or no text."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+    if b'"' in data or b"\r" in data:
+        return None
+    codes = np.frombuffer(b"\n" + data, np.uint8)
+    marks = np.flatnonzero((codes == ord(separator)) | (codes == _NEWLINE))
+    breaks = np.flatnonzero(codes.take(marks) == _NEWLINE)
+    if not np.array_equal(breaks, np.arange(0, len(marks), width)):
+        return None
+    block = UnquotedBlock(codes, marks, first, separator, width)
+    return None if block.may_have_an_empty_row() else block
+
+
+class UnquotedBlock(Block):
+    """Its marks are the places of the line ends and separators: one stands before each cell."""
+
+    def __init__(
+        self, codes: NDArray[np.uint8], marks: strings.Rows, first: int, separator: str, width: int
+    ) -> None:
+        super().__init__((), np.arange(first, first + len(marks) // width))
+        self.separator = separator
+        self._codes, self._marks, self._width = codes, marks, width
+        self._initials = codes[1:].take(marks[:-1])
+
+    def column(self, index: int) -> pa.StringArray:
+        return self._cells(slice(index, None, self._width))
+
+    typed_column = column
+
+    def rows(self) -> pa.StringArray:
+        """Return each row as it was written, after a line end."""
+        return strings.between(self._codes, self._marks[:: self._width])
+
+    def cells_starting_with(self, characters: bytes) -> pa.StringArray:
+        """Return the cells, of any column, whose first byte is one of some."""
+        return self._cells(np.flatnonzero(strings.among(self._initials, characters)))
+
+    def may_have_an_empty_row(self) -> bool:
+        """Tell whether each cell of some row begins as an empty one would."""
+        blanks = (strings.BLANKS + self.separator).encode()
+        initials = self._initials.reshape(-1, self._width)
+        suspects = initials[strings.among(initials[:, 0], blanks)]
+        return bool(strings.among(suspects, blanks).all(axis=1).any())
+
+    def _cells(self, chosen: slice | strings.Rows) -> pa.StringArray:
+        spans = np.column_stack([self._marks[:-1][chosen] + 1, self._marks[1:][chosen]])
+        cells_and_gaps = strings.between(self._codes, np.append(spans, len(self._codes)))
+        return cells_and_gaps.take(np.arange(0, spans.size, 2))
