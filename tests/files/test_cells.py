@@ -117,7 +117,7 @@ def test_times_beyond_the_calendar_are_written_as_duckdb_reads_them(batch):
         inner = [json.loads(cell)[0]["at"] for cell in done.column("nested")]
         for cell, *written in zip(cells, done.column("x"), inner, strict=True):
             for text in written:
-                assert duckdb.sql(f"select '{text}'::{kind} = '{cell}'::{kind}").fetchone()[0]
+                assert duckdb.sql(f"select '{text}'::{kind} = '{cell}'::{kind}").fetchall()[0][0]
 
 
 def test_intervals_are_written_as_duckdb_writes_them(tmp_path):

@@ -44,8 +44,8 @@ def register(commands: Commands) -> None:
     add(
         "input",
         metavar="INPUT",
-        help='CSV, TSV, "g2 a8" lines, EPD, JSON Lines or Parquet; also as .gz, .bz2 or .zst; '
-        "- for standard input",
+        help='CSV, TSV, "g2 a8" lines, EPD, JSON, JSON Lines or Parquet; '
+        "also as .gz, .bz2, .xz or .zst; - for standard input",
     )
     add(
         "--target",

@@ -22,6 +22,7 @@ class Doubt(Enum):
         "a quoted cell holds lines that look like rows, and they were not answered; "
         "if they are rows, remove the quotes around them"
     )
+    COMMENT = "a line that begins with # or % was dropped as a comment"
     ROUNDED_MASK = (
         "a mask has only zeros after its 15th digit, so a spreadsheet may have rounded it; "
         "masks in 0x hex are safe from that"

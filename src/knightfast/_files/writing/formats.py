@@ -37,11 +37,15 @@ def check_output(request: Request) -> None:
         raise ValueError("Parquet is not for a terminal; name a file with -o")
 
 
+def named_format(request: Request) -> str | None:
+    """Return the format that --format or the output's name asks for, if either does."""
+    return request.format or _BY_EXTENSION.get(extensions(request.output)[0])
+
+
 def choose_writer(request: Request, table: Table, sink: Sink, answers: pa.Schema) -> Writer:
     """Return the writer for a table and its answers."""
-    chosen = request.format or _BY_EXTENSION.get(extensions(request.output)[0])
     is_for_reading = table.format == "parquet" and request.output == STANDARD_STREAM
-    match chosen or ("csv" if is_for_reading else table.format):
+    match named_format(request) or ("csv" if is_for_reading else table.format):
         case "parquet":
             return ParquetWriter(sink, table.schema, answers)
         case "jsonl":
