@@ -332,23 +332,22 @@ KF_CONSTEXPR static inline int kf_distance(int start, int end, uint64_t blocked)
     return kf_detail_search(start3, end2, open & ~(start1 | start2 | start3), 5, -1);
 }
 
-/* The distance if it is at most three, and else four. There is no branch to mispredict. */
+/* The distance if it is at most three, and else KF_UNREACHABLE, with no branch to mispredict.
+ * Blockers lengthen a route by two moves or more, and cannot lengthen a single move, so a distance
+ * this small is that of the empty board. */
 KF_CONSTEXPR static inline int kf_detail_near(int start, int end, uint64_t blocked) {
-    const uint64_t end0 = kf_internal_bit(end) & ~blocked;
-    const uint64_t end1 = kf_attacks(end) & ~blocked & (0 - (end0 >> end));
     const uint64_t start1 = kf_attacks(start) & ~blocked;
-    const int in_one = (start1 & end0) != 0;
-    const int in_two = (start1 & end1) != 0;
-    const int in_three = in_one | ((kf_expand(start1) & end1) != 0);
-    return (4 - 2 * (in_one + in_two) - in_three) * (start != end);
+    const uint64_t near_end = (kf_internal_bit(end) | kf_attacks(end)) & ~blocked;
+    const uint64_t if_end_is_open = ((blocked >> end) & 1) - 1;
+    const uint64_t meeting = (start1 | kf_expand(start1)) & near_end & if_end_is_open;
+    return kf_empty_distance(start, end) | -(!meeting & (start != end)); /* -1 is all bits */
 }
 
 KF_CONSTEXPR static inline int kf_distance_within(int start, int end, uint64_t blocked,
                                                   int within) {
     const int distance = within >= 0 && within <= 3 ? kf_detail_near(start, end, blocked)
                                                     : kf_distance(start, end, blocked);
-    const int too_far = within >= 0 && distance > within;
-    return distance | -too_far; /* KF_UNREACHABLE has every bit set */
+    return distance | -((within >= 0) & (distance > within));
 }
 
 KF_CONSTEXPR static inline uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within) {
