@@ -2,28 +2,66 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILED := $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.[ch]')
+PYTEST_PARALLEL := -n auto --dist loadfile --no-loadscope-reorder
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: demo test lint sanitize fuzz bench compare clean
+files = $(shell find $(1) -name build -prune -o -name '$(2)' -print)
+CYTHON := $(call files,src examples,*.pyx) $(call files,src,*.px[di])
+C := $(call files,src tests bench examples,*.[ch]) $(call files,tests examples,*.cpp)
+CMAKE := CMakeLists.txt $(wildcard cmake/*.cmake) $(call files,tests examples,CMakeLists.txt)
+JAVASCRIPT := $(call files,src,*.js)
+WEB := --line-width 100 $(JAVASCRIPT) $(call files,src,*.css)
+SHELL_SCRIPTS := $(wildcard .ci/*)
+
+# pip is told not to compile all that it installs, so Python must be free to cache what it imports.
+unexport PYTHONDONTWRITEBYTECODE
+export DENO_NO_UPDATE_CHECK := 1
+export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.venv/programs/bin:$(PATH)
+
+.PHONY: demo test test-lowest test-windows lint format sanitize fuzz bench compare clean
 
 demo: .venv/files  ## a route, a colour, a million questions and a file
 	@$(BIN)/python examples/demo.py
 	@echo
 	$(BIN)/knightfast batch examples/questions.csv --path
 
-test: .venv/dev  ## all tests; PYTEST="-m 'not installs'" leaves out the slowest
-	$(BIN)/pytest $(PYTEST)
+test: .venv/test  ## all tests; PYTEST="-m 'not installs'" leaves out the slowest
+	$(BIN)/pytest $(PYTEST_PARALLEL) $(PYTEST)
 
-lint: .venv/dev  ## ruff, strict mypy, and the stubs against the compiled modules
+test-lowest: .venv/dev  ## the tests, on the lowest versions that pyproject.toml allows
+	.ci/lowest $(PYTEST_PARALLEL) $(PYTEST)
+
+test-windows: .venv/dev  ## the tests under Wine, of a wheel built with mingw-w64
+	.ci/windows $(PYTEST_PARALLEL) $(PYTEST)
+
+# Runs a program that PyPI does not have. Only in CI is it a failure to be without it.
+if_installed = @if command -v $(1) >/dev/null; then echo $(1) $(2); $(1) $(2); else \
+    echo "NOT RUN: $(1). Install it, or micromamba." >&2; [ -z "$$CI" ]; fi
+
+lint: .venv/dev .venv/programs  ## each language's checks, and the stubs against the compiled modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
-	    $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(COMPILED))))
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml knightfast.core knightfast._native
+	@echo cython-lint && $(BIN)/cython-lint $(CYTHON)
+	@echo clang-format && $(BIN)/clang-format --dry-run --Werror $(C)
+	$(BIN)/gersemi --line-length 100 --check $(CMAKE)
+	$(BIN)/deno lint $(JAVASCRIPT)
+	$(BIN)/deno fmt --check $(WEB)
+	$(call if_installed,shellcheck,$(SHELL_SCRIPTS))
+	$(call if_installed,shfmt,--indent 4 --diff $(SHELL_SCRIPTS))
+	$(call if_installed,actionlint,$(wildcard .github/workflows/*))
+
+format: .venv/dev .venv/programs  ## lays out every file as `make lint` wants it
+	$(BIN)/ruff check --quiet --select I --fix .
+	$(BIN)/ruff format .
+	@echo clang-format && $(BIN)/clang-format -i $(C)
+	$(BIN)/gersemi --line-length 100 --in-place $(CMAKE)
+	$(BIN)/deno fmt $(WEB)
+	$(call if_installed,shfmt,--indent 4 --write $(SHELL_SCRIPTS))
 
 # Python's own -fwrapv would hide signed overflow, and its allocator small overruns.
-sanitize: .venv/dev  ## the extension's tests under ASan and UBSan (Linux, gcc)
+sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	CC=gcc CFLAGS="$(SANITIZERS) -fno-wrapv" LDFLAGS="$(SANITIZERS)" \
 	    $(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
 	export PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
@@ -32,10 +70,10 @@ sanitize: .venv/dev  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	$(BIN)/pytest -q --capture=sys --ignore tests/batch/test_dask.py tests/batch tests/position \
 	    tests/test_core.py tests/test_routes.py tests/test_squares.py tests/test_visit.py
 
-fuzz: .venv/dev  ## five minutes of libFuzzer on the FEN and move parsers (clang)
-	KNIGHTFAST_FUZZ_SECONDS=300 $(BIN)/pytest -q -s -k fuzzing tests/embedding/test_c.py
+fuzz: .venv/test  ## five minutes of libFuzzer on each parser (clang)
+	KNIGHTFAST_FUZZ_SECONDS=300 $(BIN)/pytest -q -s -k fuzzing
 
-bench: .venv/dev  ## pure Python, facade, core and batch on the same work
+bench: .venv/bench  ## pure Python, facade, core and batch on the same work
 	$(BIN)/pytest bench --benchmark-columns=min,median --benchmark-sort=min
 
 compare: .venv/dev  ## every rival; rewrites the figures in docs/benchmarks.md
@@ -49,6 +87,14 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # An editable install with one extra, made again whenever the compiled sources change.
-.venv/files .venv/dev: .venv/%: $(COMPILED) setup.py pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
-	@touch $@ .venv/files
+EXTRAS := .venv/files .venv/bench .venv/test .venv/dev
+$(EXTRAS): .venv/%: $(filter src/%,$(CYTHON) $(C)) setup.py pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+	@touch $@ $(INCLUDED)
+
+.venv/test: INCLUDED := .venv/files
+.venv/dev: INCLUDED := $(EXTRAS)
+
+.venv/programs: | $(BIN)/python
+	if command -v micromamba >/dev/null; then \
+	    micromamba create -qy --prefix $(CURDIR)/$@ -c conda-forge actionlint go-shfmt shellcheck; fi
