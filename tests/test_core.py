@@ -1,7 +1,10 @@
+import inspect
+
 import chess
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from knightfast import core
 
@@ -33,6 +36,52 @@ def test_mask_distance_and_levels(starts, ends, blocked):
         oracle.mask_of(square for square, moves in search.distances.items() if moves == level)
         for level in sorted(set(search.distances.values()))
     ]
+
+
+def test_empty_distance():
+    for start in range(64):
+        distances = {end: core.empty_distance(start, end) for end in range(64)}
+        assert distances == oracle.search(start).distances
+
+
+limits = st.integers(-2, 8) | st.sampled_from([33, 63, 64, 2**32, 2**32 + 1, -(2**32), 2**70])
+
+
+@given(squares, square_sets, masks, limits)
+def test_the_searches_with_a_limit(start, others, blocked, within):
+    def near(starts):
+        found = oracle.Search(starts, oracle.squares_of(blocked)).distances
+        return {end: moves for end, moves in found.items() if within < 0 or moves <= within}
+
+    starts = oracle.mask_of(others)
+    from_one, from_several = near([start]), near(others)
+    assert core.reachable(starts, blocked, within) == oracle.mask_of(from_several)
+    for end in range(64):
+        assert core.distance_within(start, end, blocked, within) == from_one.get(end, -1)
+        moves = core.mask_distance_within(starts, 1 << end, blocked, within)
+        assert moves == from_several.get(end, -1)
+
+
+@given(squares, square_sets, masks)
+def test_next_squares_and_count_paths(start, ends, blocked):
+    search = oracle.search(start, blocked)
+    seconds = [path[1] for path in search.paths(ends) if len(path) > 1]
+    assert core.next_squares(start, oracle.mask_of(ends), blocked) == oracle.mask_of(seconds)
+    for end in ends:
+        assert core.count_paths(start, end, blocked) == len(search.paths([end]))
+
+
+@pytest.mark.parametrize("name", core.__all__)
+def test_every_argument_is_checked(name):
+    function = getattr(core, name)
+    arguments = list(inspect.signature(function).parameters)
+    assert function(*[np.uint8(1)] * len(arguments)) == function(*[1] * len(arguments))
+    for wrong in arguments:
+        too_large = 64 if wrong in ("square", "start", "end") else 2**64
+        refused = [(1.0, TypeError), (True, TypeError), (too_large, ValueError)]
+        for value, error in refused[:2] if wrong == "within" else refused:
+            with pytest.raises(error, match=f"^{wrong} must be"):
+                function(*(value if each == wrong else 1 for each in arguments))
 
 
 @given(masks)

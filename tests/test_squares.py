@@ -6,9 +6,12 @@ import re
 import chess
 import numpy as np
 import pytest
+import xarray
+from hypothesis import given
+from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast import pure
+from knightfast import core, pure
 
 from oracle import NAMES
 
@@ -28,6 +31,33 @@ class DrainingBitboard:
     def __iter__(self):
         self.bits = 0
         return iter(())
+
+
+class Tensor:
+    """Like PyTorch's: any one integer or bool is an index, and its items are tensors too."""
+
+    def __init__(self, values):
+        self._values = np.asarray(values)
+        self.shape, self.ndim, self.item = self._values.shape, self._values.ndim, self._values.item
+
+    def __int__(self):
+        return int(self.item())
+
+    def __bool__(self):
+        return bool(self.item())
+
+    def __index__(self):
+        if self._values.size != 1 or self._values.dtype.kind not in "biu":
+            raise TypeError("only one integer is an index")
+        return int(self)
+
+    def __iter__(self):
+        return map(type(self), self._values)
+
+
+class ExportingTensor(Tensor):
+    def __array__(self, dtype=None, copy=None):
+        return self._values
 
 
 def test_names_numbers_and_colours():
@@ -83,6 +113,70 @@ def test_a_bitboard_is_never_a_square_number(twin):
     assert twin.distance(chess.SquareSet(2), "a3") == 1  # b1, though int() of it is c1
     assert twin.distance(DrainingBitboard(2), "a3") == 1
     assert twin.distance(set(), "a3") is twin.distance("a3", []) is None
+
+
+def outcome(call, *arguments):
+    try:
+        return call(*arguments)
+    except (TypeError, ValueError) as error:
+        return type(error), str(error).split(", got ")[0]
+
+
+@pytest.mark.parametrize("array", [Tensor, ExportingTensor, xarray.DataArray])
+@pytest.mark.parametrize(
+    "values",
+    [5, -6, 64, True, 5.0, [5], [[5]], [5, 17], [True], [True, False], [False] * 64, ["b3", "c2"]],
+    ids=lambda values: repr(values)[:20],
+)
+def test_any_array_is_read_as_numpys_is(array, values):
+    calls = [
+        kf.square_name,
+        kf.squares,
+        kf.mask,
+        lambda value: kf.path(value, "h8"),
+        lambda value: kf.path("a1", {"h8"}, blocked=value),
+        lambda value: pure.path("a1", value),
+        lambda value: kf.distance("a1", "b3", blocked="b3", open_end=value),
+        lambda value: kf.reachable("a1", within=value),
+        lambda value: kf.visit("a1", value),
+        lambda value: core.distance(value, 0),
+        lambda value: core.expand(value),
+    ]
+    expected = [outcome(call, np.array(values)) for call in calls]
+    assert [outcome(call, array(values)) for call in calls] == expected
+
+
+def test_a_tensor_of_one_element_is_a_collection_and_a_bool_is_no_square():
+    assert kf.squares(Tensor([5])) == ["f1"]
+    assert kf.squares(Tensor(5)) == ["a1", "c1"]
+    for value in (Tensor([5]), Tensor(True)):
+        with pytest.raises(TypeError, match="must be a square"):
+            kf.square_name(value)
+
+
+words = st.sampled_from(["a1", "h8", "d4", "D4", "i1", "a9", "a", "", "12", "\xe11", "\u01611"])
+gaps = st.sampled_from([" ", " ", ",", ", ", "\t", ";", "", "\xa0"])
+
+
+@both
+@given(st.lists(words, min_size=1, max_size=4), gaps, st.sampled_from([list, tuple, frozenset]))
+def test_the_short_cuts_for_plain_names_change_nothing(twin, names, gap, holder):
+    """A subclass takes no short cut."""
+    for value in (gap.join(names), holder(names)):
+        unusual = type("Unusual", (type(value),), {})(value)
+        for call in (
+            lambda each: twin.distance_map("b3", blocked=each),
+            lambda each: twin.all_paths(each, "e5"),
+        ):
+            assert outcome(call, value) == outcome(call, unusual)
+
+
+@both
+def test_plain_names_too_have_a_limit(twin):
+    assert twin.distance("a1", "c2", blocked=["b3"] * 4096) == 1
+    for value in (["b3"] * 4097, " ".join(["b3"] * 1366)):
+        with pytest.raises(ValueError, match="blocked must be at most 4096"):
+            twin.distance("a1", "c2", blocked=value)
 
 
 def refused(error, *parts):

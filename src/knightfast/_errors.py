@@ -2,10 +2,12 @@
 
 import operator
 import reprlib
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+_BOOLS = ("bool", "bool_")
 _LONGEST_VALUE = 100
 
 _SHORT = reprlib.Repr()
@@ -35,7 +37,12 @@ def counted(count: int, noun: str) -> str:
 
 def as_integer(value: Any) -> int | None:
     """Return the int that a value stands for, or None; a bool stands for none."""
-    if is_bool(value):
+    if type(value) is int:
+        return value
+    if is_array(value):
+        # PyTorch would index with any tensor of one element, and xarray with none.
+        value = None if value.shape else element_of(value)
+    if type(value).__name__ in _BOOLS:
         return None
     try:
         return operator.index(value)
@@ -45,12 +52,22 @@ def as_integer(value: Any) -> int | None:
 
 def is_bool(value: object) -> bool:
     """Tell Python's and NumPy's bools without importing NumPy."""
-    return type(value).__name__ in ("bool", "bool_")
+    return type(element_of(value)).__name__ in _BOOLS
+
+
+def is_array(value: object) -> bool:
+    """Tell an array of any library, such as a tensor; a NumPy number is none."""
+    return hasattr(value, "__iter__") and hasattr(value, "shape")
+
+
+def element_of(value: Any) -> Any:
+    """Return what an array without axes holds, and any other value as it is."""
+    return value.item() if is_array(value) and not value.shape and hasattr(value, "item") else value
 
 
 def parse_flag(value: object, argument: str) -> bool:
     """Return a switch. Text is refused because "False" is true."""
-    if is_bool(value) or as_integer(value) in (0, 1):
+    if type(value) is bool or is_bool(value) or as_integer(value) in (0, 1):
         return bool(value)
     raise TypeError(refusal(argument, "True or False", value))
 
@@ -86,6 +103,28 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
             raise
         raise MissingExtraError(
             f"{purpose} needs the '{extra}' extra ({error.name} is not installed): "
-            f'run pip install ".[{extra}]" in the knightfast source folder',
+            f"run {_command_that_adds(extra)} in the knightfast source folder",
             name=error.name,
         ) from None
+
+
+def _command_that_adds(extra: str) -> str:
+    """Return the command for the tool that made this environment, where pip may lead elsewhere."""
+    import tomllib  # these two would slow every import of knightfast
+    from pathlib import Path
+
+    home = Path(sys.prefix)
+    if (home / "pipx_metadata.json").is_file():
+        if home.parent.name == "venvs":
+            return f'pipx install --force ".[{extra}]"'
+        return f'pipx run --spec ".[{extra}]" knightfast'
+    if (receipt := home / "uv-receipt.toml").is_file():
+        # uv would remove the extras that are not named again.
+        tool, *_ = tomllib.loads(receipt.read_text("utf-8"))["tool"]["requirements"]
+        kept = tool.get("extras", [])
+        return f'uv tool install --force ".[{",".join(sorted({extra, *kept}))}]"'
+    if home.parent.name.startswith("archive-v"):  # a folder of uv's cache
+        return f'uvx --from ".[{extra}]" knightfast'
+    settings = home / "pyvenv.cfg"
+    is_uv = settings.is_file() and b"\nuv = " in settings.read_bytes()
+    return f'{"uv " * is_uv}pip install ".[{extra}]"'

@@ -4,7 +4,7 @@ import os
 
 import knightfast.core as core
 from knightfast._errors import parse_count
-from knightfast._paths import Routes, distances, parse_question
+from knightfast._paths import every_path, first_path, second_squares
 from knightfast._squares import (
     MaskLike,
     SquareLike,
@@ -13,7 +13,7 @@ from knightfast._squares import (
     parse_mask,
     parse_square,
 )
-from knightfast.core import _plain_distance
+from knightfast.core import _count_paths, _distance, _distance_map, _route
 
 __version__ = core._VERSION
 
@@ -26,55 +26,49 @@ def distance(
     Each of `start` and `end` is a square or several. No move lands on `blocked`, except the last
     one with `open_end`. A bare integer is a square in `start` and `end`, but a mask in `blocked`.
     """
-    moves = _plain_distance(start, end, blocked, open_end)
-    if moves is not NotImplemented:
-        return moves
-    moves = core.mask_distance(*parse_question(start, end, blocked, open_end))
-    return moves if moves >= 0 else None
+    return _distance(start, end, blocked, open_end)
 
 
 def path(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> list[str] | None:
     """Return one shortest path, both ends included, or None; always the same one."""
-    return Routes(core.levels, *parse_question(start, end, blocked, open_end)).first()
+    return first_path(_route(start, end, blocked, open_end))
 
 
 def all_paths(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> list[list[str]]:
     """Return every shortest path, sorted."""
-    return Routes(core.levels, *parse_question(start, end, blocked, open_end)).all()
+    return every_path(_route(start, end, blocked, open_end))
 
 
 def count_paths(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> int:
     """Return the number of shortest paths."""
-    return Routes(core.levels, *parse_question(start, end, blocked, open_end)).count()
+    return _count_paths(start, end, blocked, open_end)
 
 
 def next_squares(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> list[str]:
     """Return the second squares of the shortest paths."""
-    routes = Routes(core.levels, *parse_question(start, end, blocked, open_end))
-    return names_of(routes.second_squares())
+    return names_of(second_squares(_route(start, end, blocked, open_end)))
 
 
 def distance_map(
     start: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> dict[str, int]:
     """Return the distance from `start` of every square that can be reached."""
-    return distances(core.levels, start, blocked, open_end)
+    return _distance_map(start, blocked, open_end)
 
 
 def reachable(start: MaskLike, *, within: int | None = None, blocked: MaskLike = 0) -> list[str]:
     """Return the squares that can be reached, in at most `within` moves; `start` is one."""
-    levels = core.levels(parse_ends(start, "start"), parse_mask(blocked, "blocked"))
-    if within is not None:
-        levels = levels[: parse_count(within, "within") + 1]
-    return names_of(sum(levels))
+    starts, closed = parse_ends(start, "start"), parse_mask(blocked, "blocked")
+    limit = -1 if within is None else parse_count(within, "within")
+    return names_of(core.reachable(starts, closed, limit))
 
 
 def attacks(square: SquareLike) -> list[str]:
@@ -83,5 +77,5 @@ def attacks(square: SquareLike) -> list[str]:
 
 
 def get_include() -> str:
-    """Return the folder that holds knightfast.h."""
+    """Return the folder that holds knightfast.h and the other C headers."""
     return os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from knightfast._errors import parse_flag
-from knightfast._squares import NAMES, lowest, members, parse_ends, parse_mask
+from knightfast._squares import BIT, FULL_BOARD, NAMES, members, names_of
 
-Search: TypeAlias = Callable[[int, int], list[int]]
-"""Takes the masks of starts and blockers; gives the masks reached after 0, 1, 2, ... moves."""
+Route: TypeAlias = list[int]
+"""A search's levels, last first: the nearest ends, the squares first reached a move earlier, and so
+on down to the starts. It is empty if no end is reached."""
+
+NOT_A = 0xFEFEFEFEFEFEFEFE
+NOT_H = 0x7F7F7F7F7F7F7F7F
+NOT_AB = 0xFCFCFCFCFCFCFCFC
+NOT_GH = 0x3F3F3F3F3F3F3F3F
 
 _JUMPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
 
@@ -21,91 +26,78 @@ ATTACKS = tuple(
     for square in range(64)
 )
 
+_ATTACKS_OF = dict(zip(NAMES, ATTACKS, strict=True))
 
-def parse_question(
-    start: object, end: object, blocked: object, open_end: object
-) -> tuple[int, int, int]:
-    """Return the masks of a route's starts, ends and blockers."""
-    starts = parse_ends(start, "start")
-    ends = parse_ends(end, "end")
-    closed = parse_mask(blocked, "blocked")
-    # No shortest route passes through one end on its way to another, so opening them is enough.
-    if open_end is not False and parse_flag(open_end, "open_end"):
-        closed &= ~ends
-    return starts, ends, closed
+
+def first_path(route: Route) -> list[str] | None:
+    """Return the path that walks back from the lowest end by the lowest squares."""
+    path = []
+    near = FULL_BOARD
+    for level in route:
+        near &= level
+        square = (near & -near).bit_length() - 1
+        path.append(NAMES[square])
+        near = ATTACKS[square]
+    path.reverse()
+    return path or None
+
+
+def every_path(route: Route) -> list[list[str]]:
+    """Return every path, sorted as lists of names are."""
+    if len(route) < 2:
+        return sorted([name] for name in names_of(sum(route)))
+    ends, *levels = route
+    # Every path begins at a lone start, so no step need look for it.
+    start = NAMES[levels.pop().bit_length() - 1] if levels[-1].bit_count() == 1 else None
+    tails = [[end] for end in names_of(ends)]
+    for level in levels:
+        longer = []
+        for tail in tails:
+            near = _ATTACKS_OF[tail[0]] & level
+            while near:
+                square = near.bit_length() - 1
+                near ^= BIT[square]
+                longer.append([NAMES[square], *tail])
+        tails = longer
+    tails.sort()
+    if start:
+        for tail in tails:
+            tail.insert(0, start)
+    return tails
+
+
+def path_count(route: Route) -> int:
+    """Return the number of paths."""
+    if not route:
+        return 0
+    ways = dict.fromkeys(members(route[0]), 1)
+    for level in route[1:-1] if route[-1].bit_count() == 1 else route[1:]:
+        earlier: dict[int, int] = {}
+        for later, number in ways.items():
+            near = ATTACKS[later] & level
+            while near:
+                square = near.bit_length() - 1
+                near ^= BIT[square]
+                earlier[square] = earlier.get(square, 0) + number
+        ways = earlier
+    return sum(ways.values())
+
+
+def second_squares(route: Route) -> int:
+    """Return the mask of the squares to which the paths' first moves go."""
+    if len(route) < 2:
+        return 0
+    on_route = route[0]
+    for level in route[1:-1]:
+        on_route = neighbours(on_route) & level
+    return on_route
 
 
 def neighbours(mask: int) -> int:
     """Return the squares one move away from any square of a mask."""
-    found = 0
-    for square in members(mask):
-        found |= ATTACKS[square]
-    return found
-
-
-class Routes:
-    """All the shortest routes from some starts to some ends."""
-
-    def __init__(self, search: Search, starts: int, ends: int, blocked: int) -> None:
-        # The levels up to the first that holds an end, of which only the ends are kept.
-        self._levels: list[int] = []
-        levels = search(starts, blocked)
-        for moves, level in enumerate(levels):
-            if level & ends:
-                self._levels = [*levels[:moves], level & ends]
-                break
-
-    def first(self) -> list[str] | None:
-        """Return the path that walks back from the lowest end by the lowest squares."""
-        if not self._levels:
-            return None
-        walk = [lowest(self._levels[-1])]
-        for level in reversed(self._levels[:-1]):
-            walk.append(lowest(ATTACKS[walk[-1]] & level))
-        return [NAMES[square] for square in reversed(walk)]
-
-    def all(self) -> list[list[str]]:
-        """Return every path, sorted as lists of names are."""
-        if not self._levels:
-            return []
-        tails = [[square] for square in members(self._levels[-1])]
-        for level in reversed(self._levels[:-1]):
-            tails = [
-                [square, *tail] for tail in tails for square in members(ATTACKS[tail[0]] & level)
-            ]
-        return sorted([NAMES[square] for square in tail] for tail in tails)
-
-    def count(self) -> int:
-        """Return the number of paths."""
-        if not self._levels:
-            return 0
-        ways = dict.fromkeys(members(self._levels[-1]), 1)
-        for level in reversed(self._levels[:-1]):
-            earlier: dict[int, int] = {}
-            for later, number in ways.items():
-                for square in members(ATTACKS[later] & level):
-                    earlier[square] = earlier.get(square, 0) + number
-            ways = earlier
-        return sum(ways.values())
-
-    def second_squares(self) -> int:
-        """Return the mask of the squares to which the paths' first moves go."""
-        if len(self._levels) < 2:
-            return 0
-        on_route = self._levels[-1]
-        for level in reversed(self._levels[1:-1]):
-            on_route = neighbours(on_route) & level
-        return on_route
-
-
-def distances(search: Search, start: object, blocked: object, open_end: object) -> dict[str, int]:
-    """Return the distance of every square that can be reached."""
-    starts = parse_ends(start, "start")
-    closed = parse_mask(blocked, "blocked")
-    levels = search(starts, closed)
-    if parse_flag(open_end, "open_end"):
-        levels = with_landings(levels, closed)
-    return by_name(levels)
+    one_file = mask << 1 & NOT_A | mask >> 1 & NOT_H
+    two_files = mask << 2 & NOT_AB | mask >> 2 & NOT_GH
+    return (one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8) & FULL_BOARD
 
 
 def with_landings(levels: list[int], landings: int) -> list[int]:
@@ -116,9 +108,38 @@ def with_landings(levels: list[int], landings: int) -> list[int]:
 
 def by_name(*searches: list[int]) -> dict[str, int]:
     """Map each square's name to the least level that holds it, in square-number order."""
-    least: dict[int, int] = {}
+    least = [64] * 64
     for levels in searches:
         for moves, level in enumerate(levels):
-            for square in members(level):
-                least[square] = min(moves, least.get(square, moves))
-    return {NAMES[square]: least[square] for square in sorted(least)}
+            while level:
+                square = level.bit_length() - 1
+                level ^= BIT[square]
+                if moves < least[square]:
+                    least[square] = moves
+    return {name: moves for name, moves in zip(NAMES, least, strict=True) if moves < 64}
+
+
+class Routes:
+    """All the shortest routes from some starts to some ends."""
+
+    def __init__(
+        self, search: Callable[[int, int], list[int]], starts: int, ends: int, blocked: int
+    ) -> None:
+        self._route: Route = []
+        levels = search(starts, blocked)
+        for moves, level in enumerate(levels):
+            if level & ends:
+                self._route = [level & ends, *reversed(levels[:moves])]
+                break
+
+    def first(self) -> list[str] | None:
+        return first_path(self._route)
+
+    def all(self) -> list[list[str]]:
+        return every_path(self._route)
+
+    def count(self) -> int:
+        return path_count(self._route)
+
+    def second_squares(self) -> int:
+        return second_squares(self._route)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 from typing import Any, Literal, SupportsIndex, TypeAlias, overload
 
-from knightfast._errors import as_integer, is_bool, refusal
+from knightfast._errors import as_integer, element_of, is_array, is_bool, refusal
 
 SquareLike: TypeAlias = str | SupportsIndex
 """One square: a name such as "g2", or a number from 0 (a1) to 63 (h8)."""
@@ -17,6 +17,8 @@ FULL_BOARD = (1 << 64) - 1
 LIGHT_SQUARES = 0x55AA55AA55AA55AA
 NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
 NUMBERS = {name: number for number, name in enumerate(NAMES)}
+BIT = tuple(1 << number for number in range(64))
+BITS = dict(zip(NAMES, BIT, strict=True))
 
 MAX_LISTED = 4096
 """The most characters, or items, in one list of squares."""
@@ -25,6 +27,8 @@ _SQUARE_RULE = "a square ('a1' to 'h8', or 0 to 63)"
 _MASK_RULE = "a mask (an integer, text such as 'd4 e5' or '0x1f', or a collection of squares)"
 _MASK_RANGE = "a mask from -2**64 to 2**64 - 1"
 _PAIR_ADVICE = "for a file and a rank use square(file=..., rank=...), for several squares a set"
+_BYTES = (bytes, bytearray, memoryview)
+_PLAIN_TYPES = {str, list, tuple, set, frozenset}
 _HEX = re.compile(r"-?0[xX][0-9a-fA-F]+")
 _DECIMAL = re.compile(r"[+-]?[0-9]+")
 _MASK_DIGITS = len(str(FULL_BOARD))
@@ -32,29 +36,27 @@ _MASK_DIGITS = len(str(FULL_BOARD))
 
 def is_bitboard(value: object) -> bool:
     """Tell a chess library's bitboard, which is read with int(): iterating can empty it."""
-    kind = type(value)
-    return hasattr(kind, "__int__") and hasattr(kind, "__iter__") and not _is_text_or_array(value)
-
-
-def _is_text_or_array(value: object) -> bool:
-    return isinstance(value, str) or hasattr(value, "__array__")
+    if not hasattr(value, "__iter__") or isinstance(value, str):
+        return False
+    return hasattr(value, "__int__") and not (is_array(value) or hasattr(value, "__array__"))
 
 
 def members(mask: int) -> Iterator[int]:
     """Yield the numbers of a mask's squares, lowest first."""
     while mask:
-        yield lowest(mask)
+        yield (mask & -mask).bit_length() - 1
         mask &= mask - 1
-
-
-def lowest(mask: int) -> int:
-    """Return the lowest-numbered square of a mask that is not empty."""
-    return (mask & -mask).bit_length() - 1
 
 
 def names_of(mask: int) -> list[str]:
     """Return the names of a mask's squares, lowest first."""
-    return [NAMES[number] for number in members(mask)]
+    names = []
+    while mask:
+        highest = mask.bit_length() - 1
+        names.append(NAMES[highest])
+        mask ^= BIT[highest]
+    names.reverse()
+    return names
 
 
 def square_integer(value: object, argument: str, rule: str = "a square from 0 to 63") -> int:
@@ -84,6 +86,8 @@ def _float_advice(value: object) -> str:
 
 def parse_square(value: object, argument: str) -> int:
     """Return the number of one square."""
+    if type(value) is int and 0 <= value < 64:
+        return value
     if not isinstance(value, str):
         return square_integer(value, argument, _SQUARE_RULE)
     number = NUMBERS.get(value.strip().lower())
@@ -96,6 +100,8 @@ def parse_mask(value: Any, argument: str) -> int:
     """Return a mask from an integer, text, a collection of squares or a bitboard object."""
     if type(value) is int and 0 <= value <= FULL_BOARD:
         return value
+    if named := _plain_names(value):
+        return named
     if isinstance(value, str):
         number = _number_in(value, argument)
         return _union(parse_sequence(value, argument)) if number is None else number
@@ -110,9 +116,11 @@ def parse_mask(value: Any, argument: str) -> int:
 
 def parse_ends(value: Any, argument: str) -> int:
     """Return the mask of a route's starts or ends; here a bare integer is a square."""
+    if type(value) is int and 0 <= value < 64:
+        return 1 << value
     if isinstance(value, str):
-        if value in NUMBERS:
-            return 1 << NUMBERS[value]
+        if named := BITS.get(value) or _plain_names(value):
+            return named
         if len(_words(value, argument)) < 2:
             return 1 << parse_square(value, argument)
     elif is_bitboard(value):
@@ -126,6 +134,19 @@ def parse_ends(value: Any, argument: str) -> int:
             raise TypeError(refusal(argument, rule, value, _PAIR_ADVICE))
         value = items
     return _union(parse_sequence(value, argument))
+
+
+def _plain_names(value: Any) -> int:
+    """Return the mask of a text, list, set or tuple of names in lower case, else 0: a short cut."""
+    if type(value) not in _PLAIN_TYPES or len(value) > MAX_LISTED:
+        return 0
+    found = 0
+    try:
+        for name in value.replace(",", " ").split() if type(value) is str else value:
+            found |= BITS[name]
+    except (KeyError, TypeError):
+        return 0
+    return found
 
 
 def parse_sequence(value: Any, argument: str) -> list[int]:
@@ -152,7 +173,7 @@ def _refuse_look_alikes(value: object, items: list[Any], argument: str) -> None:
 
 
 def is_collection(value: object) -> bool:
-    if isinstance(value, bytes | bytearray | memoryview):
+    if isinstance(value, _BYTES):
         return False  # b"g2" would be the squares 103 and 50
     return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
 
@@ -161,7 +182,8 @@ def items_of(collection: Iterable[Any], argument: str) -> list[Any]:
     items = list(islice(collection, MAX_LISTED + 1))
     if len(items) > MAX_LISTED:
         raise ValueError(refusal(argument, f"at most {MAX_LISTED} items long", collection))
-    return items
+    # NumPy yields its elements, but other libraries yield arrays without axes.
+    return list(map(element_of, items)) if items and is_array(items[0]) else items
 
 
 def _words(text: str, argument: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import knightfast.core as core
 from knightfast._errors import parse_flag, refusal
 from knightfast._native import MAX_STOPS, best_order
-from knightfast._paths import Routes
+from knightfast._paths import first_path
 from knightfast._squares import (
     NAMES,
     MaskLike,
@@ -57,7 +57,7 @@ class Itinerary:
         """Return the legs' paths joined together, or None if a leg has no route."""
         walk = [NAMES[self._start]]
         for here, there in pairwise([self._start, *self._stops]):
-            leg = Routes(core.levels, 1 << here, 1 << there, self._blocked).first()
+            leg = first_path(core._route(here, there, self._blocked, False))
             if leg is None:
                 return None
             walk += leg[1:]

@@ -3,66 +3,95 @@
 Arguments, results and errors are those of the functions of the same names in `knightfast`.
 """
 
-from knightfast._paths import ATTACKS, Routes, distances, parse_question
-from knightfast._squares import FULL_BOARD, NUMBERS, MaskLike
+from knightfast._errors import parse_flag
+from knightfast._paths import (
+    ATTACKS,
+    NOT_A,
+    NOT_AB,
+    NOT_GH,
+    NOT_H,
+    Route,
+    by_name,
+    every_path,
+    first_path,
+    neighbours,
+    path_count,
+    with_landings,
+)
+from knightfast._squares import BITS, FULL_BOARD, NAMES, MaskLike, parse_ends, parse_mask
 
 __all__ = ["all_paths", "count_paths", "distance", "distance_map", "path"]
 
-_BITS = {name: 1 << number for name, number in NUMBERS.items()}
-_NOT_A = 0xFEFEFEFEFEFEFEFE
-_NOT_H = 0x7F7F7F7F7F7F7F7F
-_NOT_AB = 0xFCFCFCFCFCFCFCFC
-_NOT_GH = 0x3F3F3F3F3F3F3F3F
+# A call costs as much as a level. So plain arguments skip the parser, as they do in the facade,
+# the first move is looked up, and the searches have `neighbours` written out.
+_FIRST_LEVELS = {name: (BITS[name], ATTACKS[square]) for square, name in enumerate(NAMES)}
 
 
-def _expand(knights: int) -> int:
-    """Return the squares attacked, and some bits above the board that the caller masks off."""
-    one_file = knights << 1 & _NOT_A | knights >> 1 & _NOT_H
-    two_files = knights << 2 & _NOT_AB | knights >> 2 & _NOT_GH
-    return one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8
+def _question(
+    start: object, end: object, blocked: object, open_end: object
+) -> tuple[int, int, int, int]:
+    """Return the masks of a route's starts, of what they attack, of its ends and its blockers."""
+    if type(start) is str and start in BITS:
+        starts, attacked = _FIRST_LEVELS[start]
+    else:
+        starts = parse_ends(start, "start")
+        attacked = neighbours(starts)
+    ends = BITS[end] if type(end) is str and end in BITS else parse_ends(end, "end")
+    if type(blocked) is not int or not 0 <= blocked <= FULL_BOARD:
+        blocked = parse_mask(blocked, "blocked")
+    # No shortest route passes through one end on its way to another, so opening them is enough.
+    if open_end is not False and parse_flag(open_end, "open_end"):
+        blocked &= ~ends
+    return starts, attacked, ends, blocked
 
 
-def _levels(level: int, blocked: int) -> list[int]:
-    found = []
-    unseen = FULL_BOARD ^ (blocked | level)
+def _route(start: object, end: object, blocked: object, open_end: object) -> Route:
+    starts, attacked, ends, closed = _question(start, end, blocked, open_end)
+    if starts & ends:
+        return [starts & ends]
+    route = [starts]
+    unseen = FULL_BOARD ^ (closed | starts)
+    level = attacked & unseen
     while level:
-        found.append(level)
-        level = _expand(level) & unseen
+        if level & ends:
+            route.append(level & ends)
+            route.reverse()
+            return route
+        route.append(level)
         unseen ^= level
-    return found
+        one_file = level << 1 & NOT_A | level >> 1 & NOT_H
+        two_files = level << 2 & NOT_AB | level >> 2 & NOT_GH
+        level = (one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8) & unseen
+    return []
 
 
 def distance(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> int | None:
     """Return the fewest moves from `start` to `end`, or None if there is no route."""
-    # A call costs as much as a level, so plain arguments skip the parser, as they do in the
-    # facade, and _expand is written out.
     if (
         type(start) is str
         and type(end) is str
         and type(blocked) is int
         and open_end is False
-        and start in _BITS
-        and end in _BITS
+        and start in BITS
+        and end in BITS
         and 0 <= blocked <= FULL_BOARD
     ):
-        level, ends, closed = _BITS[start], _BITS[end], blocked
-        attacked = ATTACKS[NUMBERS[start]]
+        (starts, attacked), ends, closed = _FIRST_LEVELS[start], BITS[end], blocked
     else:
-        level, ends, closed = parse_question(start, end, blocked, open_end)
-        attacked = _expand(level)
-    if level & ends:
+        starts, attacked, ends, closed = _question(start, end, blocked, open_end)
+    if starts & ends:
         return 0
-    unseen = FULL_BOARD ^ (closed | level)
+    unseen = FULL_BOARD ^ (closed | starts)
     level = attacked & unseen
     moves = 1
     while level:
         if level & ends:
             return moves
         unseen ^= level
-        one_file = level << 1 & _NOT_A | level >> 1 & _NOT_H
-        two_files = level << 2 & _NOT_AB | level >> 2 & _NOT_GH
+        one_file = level << 1 & NOT_A | level >> 1 & NOT_H
+        two_files = level << 2 & NOT_AB | level >> 2 & NOT_GH
         level = (one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8) & unseen
         moves += 1
     return None
@@ -72,25 +101,32 @@ def path(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> list[str] | None:
     """Return one shortest path, both ends included, or None; always the same one."""
-    return Routes(_levels, *parse_question(start, end, blocked, open_end)).first()
+    return first_path(_route(start, end, blocked, open_end))
 
 
 def all_paths(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> list[list[str]]:
     """Return every shortest path, sorted."""
-    return Routes(_levels, *parse_question(start, end, blocked, open_end)).all()
+    return every_path(_route(start, end, blocked, open_end))
 
 
 def count_paths(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> int:
     """Return the number of shortest paths."""
-    return Routes(_levels, *parse_question(start, end, blocked, open_end)).count()
+    return path_count(_route(start, end, blocked, open_end))
 
 
 def distance_map(
     start: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> dict[str, int]:
     """Return the distance from `start` of every square that can be reached."""
-    return distances(_levels, start, blocked, open_end)
+    level, closed = parse_ends(start, "start"), parse_mask(blocked, "blocked")
+    levels = []
+    unseen = FULL_BOARD ^ (closed | level)
+    while level:
+        levels.append(level)
+        level = neighbours(level) & unseen
+        unseen ^= level
+    return by_name(with_landings(levels, closed) if parse_flag(open_end, "open_end") else levels)
