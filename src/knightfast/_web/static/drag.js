@@ -31,7 +31,9 @@ class Carried {
   moveTo(point) {
     const home = centreOf(this.#from);
     const scale = this.#figure.parentNode.getScreenCTM()?.a ?? 1;
-    this.#figure.style.translate = `${(point.x - home.x) / scale}px ${(point.y - home.y) / scale}px`;
+    this.#figure.style.translate = `${(point.x - home.x) / scale}px ${
+      (point.y - home.y) / scale
+    }px`;
     const under = elementAt(this.#squares, point);
     for (const square of this.#squares) square.classList.toggle("under", square === under);
   }

@@ -1,57 +1,28 @@
-// Turns what the user does into the next question. The rules of chess are all in the server.
+// What each click, drag and key does to the question. The rules of chess are all in the server.
 
-import { addEntry, currentQuery, EXAMPLE, replaceEntry } from "./address.js";
+import { currentQuery, EXAMPLE } from "./address.js";
 import { Board } from "./board.js";
-import { boxes, enableControls, fill, form, hasPosition, tool, toQuery } from "./form.js";
-import { BLANK, fetchAnswer } from "./server.js";
+import { boxes, enableControls, fill, form, hasPosition, tool } from "./form.js";
+import { Turns } from "./turns.js";
 import { showWords } from "./words.js";
 
 const VIEWS = ["heat", "flip"]; // the controls that leave the question as it is
 
 const byId = (id) => document.getElementById(id);
 const board = new Board(byId("picture"), byId("squares"), { choose, drop });
+const turns = new Turns((reply) => {
+  showWords(reply);
+  if (reply.board) board.show(reply.board);
+});
 
-let answer = BLANK;
-let asked = null;
-let queue = Promise.resolve();
-let visits = 0;
 let startIsExample = false;
-
-// Makes a change once those before it are answered, since a click builds on the last answer.
-function inTurn(change, record = addEntry) {
-  const visit = visits;
-  const turn = async () => {
-    change();
-    await ask();
-    // An answer that comes after Back or Forward must not write over where they led.
-    if (asked !== null && visit === visits) record(asked);
-  };
-  queue = queue.then(turn).catch(reportError);
-}
-
-async function ask() {
-  enableControls();
-  const query = toQuery();
-  if (query.toString() === asked) return;
-  answer = await fetchAnswer(query);
-  showWords(answer);
-  asked = null;
-  if (!answer.board) return;
-  board.show(answer.board);
-  // A move that was refused is forgotten.
-  boxes.walk.value = answer.walk?.join(" ") ?? "";
-  if (boxes.walk.value) query.set("walk", boxes.walk.value);
-  else query.delete("walk");
-  asked = query.toString();
-}
 
 function openAddress() {
   const query = currentQuery();
-  visits += 1;
-  inTurn(() => {
+  turns.visit(() => {
     fill(query);
     startIsExample = query === EXAMPLE;
-  }, replaceEntry);
+  });
 }
 
 function changed(box) {
@@ -69,7 +40,7 @@ function choose(name) {
   const chosen = tool.value;
   if (chosen === "start") tool.value = "end";
   if (chosen === "end" && boxes.practice.checked) tool.value = "move";
-  inTurn(() => {
+  turns.take(() => {
     const box = boxFor(chosen, name);
     if (box === "move") move(name);
     else set(box, box === "blocked" ? toggled(name) : name);
@@ -78,22 +49,23 @@ function choose(name) {
 
 // A click that makes no sense for the chosen tool sets what the question needs.
 function boxFor(chosen, name) {
-  if (chosen === "start" && hasPosition() && !answer.knights.includes(name)) return "end";
-  if (chosen === "move" && !answer.walk) return answer.knights.length ? "end" : "start";
+  const { knights, walk } = turns.answer;
+  if (chosen === "start" && hasPosition() && !knights.includes(name)) return "end";
+  if (chosen === "move" && !walk) return hasPosition() || knights.length ? "end" : "start";
   return chosen;
 }
 
 // A position's pieces stay where they are, so there a drag asks for the way.
 function drop(from, to) {
-  inTurn(() => {
-    if (answer.walk) {
+  turns.take(() => {
+    if (turns.answer.walk) {
       tool.value = "move";
       move(`${from} ${to}`);
     } else if (hasPosition()) {
       set("start", from);
       set("end", to);
     } else {
-      set("start", answer.knights.map((name) => (name === from ? to : name)).join(" "));
+      set("start", turns.answer.knights.map((name) => (name === from ? to : name)).join(" "));
     }
   });
 }
@@ -113,34 +85,33 @@ function reveal() {
 }
 
 function toggled(name) {
-  if (!answer.blocked) return boxes.blocked.value; // refused text stays, to be mended
-  const squares = new Set(answer.blocked);
+  if (!turns.answer.blocked) return boxes.blocked.value; // refused text stays, to be mended
+  const squares = new Set(turns.answer.blocked);
   if (!squares.delete(name)) squares.add(name);
   return [...squares].join(" ");
 }
 
 function step(by) {
-  if (answer.count < 2) return;
-  const route = ((answer.route - 1 + by + answer.count) % answer.count) + 1;
-  boxes.route.value = route > 1 ? route : "";
+  const { route, count } = turns.answer;
+  if (count < 2) return;
+  const next = ((route - 1 + by + count) % count) + 1;
+  boxes.route.value = next > 1 ? next : "";
 }
 
 function clear() {
   tool.value = "start";
-  inTurn(() => fill(""));
+  turns.take(() => fill(""));
 }
 
 function onClick(button, change) {
-  button.addEventListener("click", () => inTurn(change));
+  button.addEventListener("click", () => turns.take(change));
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
   if (target.form !== form) return;
   enableControls();
-  const typedIn = target.type === "text" ? target.name : null;
-  const record = (query) => addEntry(query, typedIn, answer.complete);
-  inTurn(() => changed(target.name), record);
+  turns.take(() => changed(target.name), target.type === "text" ? target.name : null);
 });
 onClick(boxes.previous, () => step(-1));
 onClick(boxes.next, () => step(1));

@@ -17,7 +17,10 @@ export const BLANK = {
 export async function fetchAnswer(query) {
   try {
     const response = await fetch(`answer?${query}`);
-    return { ...BLANK, ...(response.ok ? await response.json() : { detail: await response.text() }) };
+    return {
+      ...BLANK,
+      ...(response.ok ? await response.json() : { detail: await response.text() }),
+    };
   } catch {
     return { ...BLANK, detail: "The server cannot be reached. Is knightfast serve still running?" };
   }
