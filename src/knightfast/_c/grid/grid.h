@@ -1,0 +1,53 @@
+/* Boards of any size, for any leaper. A tile is a bitboard of 8 by 8 of their squares. Tiles are
+ * numbered row by row. */
+#ifndef KF_GRID_H
+#define KF_GRID_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "knightfast.h"
+
+#define KF_GRID_UNFINISHED (-2)
+
+typedef struct {
+    int64_t x, y;
+} kf_point;
+
+typedef struct {
+    int64_t width, height; /* 0 on the board without edges */
+    int move_count;
+    kf_point moves[8]; /* all different, and by y and then x: so they land in square order */
+} kf_grid;
+
+static inline int kf_grid_holds(const kf_grid *grid, kf_point square) {
+    return !grid->width || ((uint64_t)square.x < (uint64_t)grid->width &&
+                            (uint64_t)square.y < (uint64_t)grid->height);
+}
+
+/* The fewest moves of the ordinary knight without blockers, or KF_UNREACHABLE. */
+int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end);
+
+/* Writes each tile's open squares. `blocked` is NULL, or has a bit for each square, lowest first,
+ * with each row padded to whole bytes. */
+void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *open);
+
+/* A breadth-first search that can be paused, on a board of at most 2**28 squares. */
+typedef struct kf_grid_search kf_grid_search;
+
+/* Returns NULL if memory is short. Release the search with free(). `map` is NULL, or is indexed
+ * [y][x] and gets the distance of each square that is reached. */
+kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_point start,
+                              int32_t *map);
+
+/* Searches on for a few milliseconds, and returns the distance of `end`, KF_UNREACHABLE or
+ * KF_GRID_UNFINISHED. Without an end it covers the board. Without a map it serves one end only. */
+int32_t kf_grid_advance(kf_grid_search *search, const kf_point *end);
+
+int kf_grid_is_open(const kf_grid_search *search, kf_point square);
+int kf_grid_is_reached(const kf_grid_search *search, kf_point square);
+
+/* Whether a neighbour of a square `moves` + 1 moves away is `moves` away. Not with a map. */
+int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t moves);
+
+#endif
