@@ -1,0 +1,117 @@
+"""Importing this module gives polars' expressions the namespace `knight`.
+
+    pl.col("start").knight.distance(pl.col("end"), blocked="d4 e5")
+
+Text is a value, and an expression is a column. Where `batch` gives a code, the answer is null. So
+is the answer to a null, except in `moves`, `knight` and `side`, where it means "not given".
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+import knightfast.batch as batch
+from knightfast._errors import needs_extra, refusal
+from knightfast._frames import Codes, Question, answer, position_moves
+from knightfast._squares import NAMES, is_collection, names_of, parse_ends, parse_mask
+
+with needs_extra("polars", "knightfast.polars"):
+    import polars as pl
+
+__all__: list[str] = []
+
+_NAMES = pl.Series(NAMES)
+_STATUSES = {
+    0: "ok",
+    batch.UNREACHABLE: "unreachable",
+    batch.INVALID: "invalid",
+    batch.NO_KNIGHT: "no knight",
+    batch.NO_TARGET: "no target",
+}
+
+
+@pl.api.register_expr_namespace("knight")
+class _Knight:
+    """Knight routes from a column of squares, or in a column of FENs."""
+
+    def __init__(self, column: pl.Expr) -> None:
+        self._column = column
+
+    def distance(self, end: Any, **options: Any) -> pl.Expr:
+        """Return the fewest moves, as Int8. The options are those of `batch.distance`."""
+        return _call(batch.distance, _distances, start=self._column, end=end, **options)
+
+    def path(self, end: Any, **options: Any) -> pl.Expr:
+        """Return one shortest path, as a list of names. The options are those of `distance`."""
+        return _call(batch.path, _paths, start=self._column, end=end, **options)
+
+    def position_distance(self, target: Any = None, **options: Any) -> pl.Expr:
+        """Return the fewest moves, as Int8. The options are those of `batch.position_distance`."""
+        return _call(position_moves, _distances, fens=self._column, target=target, **options)
+
+    def position_path(self, target: Any = None, **options: Any) -> pl.Expr:
+        """Return one shortest path, as a list of names, with the same options."""
+        return _call(batch.position_path, _paths, fens=self._column, target=target, **options)
+
+    def position_status(self, target: Any = None, **options: Any) -> pl.Expr:
+        """Return "ok", or why there is no distance: "unreachable", "no knight" or "no target"."""
+        return _call(position_moves, _statuses, fens=self._column, target=target, **options)
+
+
+def _call(question: Question, write: Callable[[Codes], pl.Series], **arguments: Any) -> pl.Expr:
+    """Return the expression that asks a question of each chunk of rows, and writes its codes."""
+    columns = {name: each for name, each in arguments.items() if isinstance(each, pl.Expr)}
+    values = {name: _value(name, each) for name, each in arguments.items() if name not in columns}
+    # Asking of no rows refuses a bad value now, and gives the type of the result.
+    dtype = write(answer(question, dict.fromkeys(columns, _NAMES.clear()), values)).dtype
+    names = list(columns)
+
+    def on_chunk(chunk: Sequence[pl.Series], **_: object) -> pl.Series:
+        rows = min((len(each) for each in chunk if len(each) != 1), default=1)
+        read = {name: _column(each, rows) for name, each in zip(names, chunk, strict=True)}
+        return write(answer(question, read, values))
+
+    return pl.map_batches(list(columns.values()), on_chunk, dtype, is_elementwise=True)
+
+
+def _value(name: str, value: Any) -> Any:
+    """Return one value for all the rows, in a form that `batch` does not take for a column."""
+    if isinstance(value, str) or not is_collection(value):
+        return value
+    if not isinstance(value, pl.Series):
+        if name in ("blocked", "target_mask"):
+            return parse_mask(value, name)
+        if name == "target":
+            return set(names_of(parse_ends(value, name)))
+    raise TypeError(refusal(name, "an expression or one value", value))
+
+
+def _column(series: pl.Series, rows: int) -> pl.Series:
+    """Return a column as `batch` reads it: a list of names as one text, and a literal repeated."""
+    if series.dtype in (pl.List(pl.String), pl.List(pl.Null)):
+        series = series.cast(pl.List(pl.String)).list.join(" ", ignore_nulls=False)
+    return series.new_from_index(0, rows) if len(series) == 1 else series
+
+
+def _distances(codes: Codes) -> pl.Series:
+    return _unless_negative(pl.Series(codes))
+
+
+def _statuses(codes: Codes) -> pl.Series:
+    return pl.Series(np.minimum(codes, 0)).replace_strict(
+        _STATUSES, default=None, return_dtype=pl.String
+    )
+
+
+def _paths(squares: Codes) -> pl.Series:
+    rows, steps = np.nonzero(squares >= 0)
+    visits = pl.DataFrame({"row": rows, "name": _NAMES.gather(squares[rows, steps])})
+    paths = visits.set_sorted("row").group_by("row", maintain_order=True).agg("name")["name"]
+    found = squares[:, 0] >= 0
+    return paths.gather(_unless_negative(pl.Series(np.where(found, found.cumsum() - 1, -1))))
+
+
+def _unless_negative(numbers: pl.Series) -> pl.Series:
+    """Return the numbers with null for the negative ones; `replace` would outlast the search."""
+    return numbers.zip_with(numbers >= 0, numbers.clear(1))
