@@ -1,15 +1,19 @@
+import errno
 import json
 import os
 import shlex
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
 
 import knightfast as kf
 from knightfast import batch
+from knightfast._cli import facts, route
 
 from support import run
 
@@ -164,6 +168,40 @@ def test_bad_input_is_one_line_and_status_2(command, words, cause):
     assert len(err) < 300
 
 
+@pytest.mark.parametrize(("name", "warnings"), [("a.png", 1), ("a.SVG", 0), ("picture", 0)])
+def test_a_picture_under_another_formats_name_gets_a_warning(command, tmp_path, name, warnings):
+    status, _, err = command("g2", "a8", "--svg", tmp_path / name)
+    assert (status, err.count("\n"), err.count("holds SVG")) == (0, warnings, warnings)
+    assert (tmp_path / name).read_text(encoding="utf-8") == kf.draw(kf.path("g2", "a8")).svg
+
+
+def test_only_all_lists_every_path(command, monkeypatch):
+    monkeypatch.setattr(route, "all_paths", Mock(side_effect=AssertionError))
+    monkeypatch.setattr(kf.Position, "all_paths", Mock(side_effect=AssertionError))
+    assert json.loads(command("g2", "a8", "--json").out)["count"] == 6
+    assert json.loads(command("--fen", START, "e5", "--json").out)["count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("platform", "error", "status", "message"),
+    [
+        ("linux", MemoryError(), 2, "there is not enough memory for this"),
+        ("linux", OSError(errno.EINVAL, "Invalid argument"), 2, "Invalid argument"),
+        ("win32", OSError(errno.EINVAL, "Invalid argument"), 141, None),
+        ("win32", OSError(errno.EINVAL, "Invalid argument", "standard output"), 141, None),
+        ("win32", OSError(errno.EINVAL, "Invalid argument", "a?b"), 2, "a?b: Invalid argument"),
+    ],
+)
+def test_faults_of_the_system(command, monkeypatch, platform, error, status, message):
+    monkeypatch.setattr(facts, "colour", Mock(side_effect=error))
+    monkeypatch.setattr(sys, "platform", platform)
+    assert command("colour", "a1") == (
+        status,
+        "",
+        f"knightfast: error: {message}\n" * bool(message),
+    )
+
+
 def test_an_unknown_kernel_is_bad_input(command, monkeypatch):
     monkeypatch.setenv("KNIGHTFAST_KERNEL", "mmx")
     status, _, err = command("info")
@@ -172,7 +210,7 @@ def test_an_unknown_kernel_is_bad_input(command, monkeypatch):
 
 
 def test_the_installed_script_and_ascii_arrows():
-    script = Path(sys.executable).with_name("knightfast")
+    script = Path(sysconfig.get_path("scripts"), "knightfast")
     out = run(script, "g2", "a8", env={**os.environ, "PYTHONIOENCODING": "ascii"})
     assert out == "4 (g2 -> e3 -> c4 -> b6 -> a8)\n"
 
@@ -186,6 +224,7 @@ def test_a_closed_pipe_is_silent(words):
     assert done.stderr == b""
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 @pytest.mark.parametrize(
     ("words", "status"),
     [("g2 a8 >&-", 0), ("g2 a8 >/dev/full", 2), ("z9 a8 2>&-", 2), ("z9 a8 2>/dev/full", 2)],

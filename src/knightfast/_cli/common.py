@@ -4,8 +4,9 @@ import argparse
 import json
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, get_args
 
+from knightfast._position.options import Avoid
 from knightfast._squares import parse_mask
 
 if TYPE_CHECKING:
@@ -47,19 +48,19 @@ def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group.add_argument(
         "--avoid",
         type=str.lower,
-        choices=("occupied", "pawns", "attacked"),
-        help="keep off occupied squares (the default), also those that enemy pawns attack, "
-        "or also those that any enemy piece attacks",
+        choices=get_args(Avoid),
+        help="the squares to keep off: occupied ones (the default), and also those that enemy "
+        "pawns attack, that any enemy piece attacks, or where the knight would lose the exchange",
     )
     group.add_argument(
         "--side",
         type=str.lower,
         choices=("white", "black"),
-        help="whose knights to try (default: the side to move)",
+        help="whose knights to use (default: the side to move; in a report, both)",
     )
     group.add_argument("--plies", type=int, metavar="N", help="play at most N of the moves")
     group.add_argument("--no-capture", action="store_true", help="end on an empty square only")
-    group.add_argument("--unsafe-end", action="store_true", help="may end on an attacked square")
+    group.add_argument("--unsafe-end", action="store_true", help="do not apply --avoid to the end")
     group.add_argument("--ignore-pins", action="store_true", help="ignore pins and checks")
     return group
 
@@ -90,9 +91,25 @@ def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="answer as one line of JSON")
 
 
-def print_json(answer: object) -> None:
+def print_json(fields: object) -> None:
     """Print an answer as one line of JSON."""
-    print(json.dumps(answer))
+    print(json.dumps(fields))
+
+
+def answer(args: argparse.Namespace, text: str, fields: object) -> int:
+    """Print an answer as text or, with --json, as its fields."""
+    if args.json:
+        print_json(fields)
+    else:
+        print(text)
+    return ANSWERED
+
+
+def table(rows: list[list[str]], text_columns: int) -> str:
+    """Return rows in aligned columns; those after the first few hold numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = [f"{{:{'<>'[index >= text_columns]}{width}}}" for index, width in enumerate(widths)]
+    return "\n".join("  ".join(cells).format(*row).rstrip() for row in rows)
 
 
 def note(message: str) -> None:

@@ -1,19 +1,20 @@
 """The entry point: picks the subcommand, and turns every user's mistake into one line."""
 
 import argparse
+import errno
 import os
 import sys
 import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
-from knightfast._cli import batch, facts, route, serve, visit
+from knightfast._cli import batch, bench, facts, maps, route, serve, visit
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import MissingExtraError, shown
 from knightfast._facade import __version__
 from knightfast._position.compiled import TARGETS
 
-COMMAND_MODULES = (route, facts, visit, batch, serve)
+COMMAND_MODULES = (route, visit, maps, facts, batch, serve, bench)
 
 _LONGEST_MESSAGE = 200
 _EXAMPLES = """\
@@ -65,24 +66,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         if sys.stdout is not None:
             sys.stdout.flush()
-    except BrokenPipeError:
-        return PIPE_CLOSED
     except KeyboardInterrupt:
         note("interrupted")
         return INTERRUPTED
+    except MemoryError:
+        _print_error("there is not enough memory for this")
+        return BAD_INPUT
     except OSError as error:
+        if _is_closed_pipe(error):
+            return PIPE_CLOSED
         place = f"{error.filename}: " if error.filename else ""
-        _report(f"{place}{error.strerror or error}")
+        _print_error(f"{place}{error.strerror or error}")
         return BAD_INPUT
     except (ValueError, MissingExtraError) as error:
-        _report(str(error))
+        _print_error(str(error))
         return BAD_INPUT
     finally:
         _abandon_broken_streams()
     return status
 
 
-def _report(message: str) -> None:
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:  # which a bad file name gives too
+        return error.filename in (None, "standard output")
+    return isinstance(error, BrokenPipeError)
+
+
+def _print_error(message: str) -> None:
     note("error: " + " ".join(message.splitlines()))
 
 

@@ -1,8 +1,9 @@
 """The flags --board and --svg."""
 
 import argparse
+import os
 
-from knightfast._cli.common import add_json
+from knightfast._cli.common import add_json, note
 from knightfast._diagram.diagram import Diagram
 from knightfast._diagram.scene import Scene
 
@@ -12,7 +13,7 @@ def add_outputs(parser: argparse.ArgumentParser) -> None:
     on_standard_output = parser.add_mutually_exclusive_group()
     add_json(on_standard_output)
     on_standard_output.add_argument("--board", action="store_true", help="also draw the board")
-    parser.add_argument("--svg", metavar="FILE", help="write the picture to FILE")
+    parser.add_argument("--svg", metavar="FILE", help="write the picture to FILE, as SVG")
 
 
 def write_svg(args: argparse.Namespace, scene: Scene) -> None:
@@ -22,6 +23,9 @@ def write_svg(args: argparse.Namespace, scene: Scene) -> None:
     if args.svg is not None:
         with open(args.svg, "w", encoding="utf-8") as file:
             file.write(Diagram(scene).svg)
+        extension = os.path.splitext(args.svg)[1]
+        if extension.lower() not in ("", ".svg"):
+            note(f"warning: {args.svg} holds SVG, though its name ends in {extension}")
 
 
 def print_board(args: argparse.Namespace, scene: Scene) -> None:

@@ -1,16 +1,17 @@
 """`knightfast START END`: one route, among blockers or in a position."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
-from knightfast._cli import common, pictures
+from knightfast._cli import common, pictures, positions
 from knightfast._cli.common import ANSWERED, UNREACHABLE, Commands
 from knightfast._diagram.arguments import parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
 from knightfast._errors import shown
-from knightfast._facade import all_paths, path
+from knightfast._facade import all_paths, count_paths, path
 from knightfast._position.options import parse_target
-from knightfast._position.position import Position
 from knightfast._position.reasons import why_no_route
 from knightfast._squares import names_of, parse_ends, parse_square
 
@@ -19,7 +20,8 @@ class _Answer(NamedTuple):
     start: str | None
     end: str
     path: list[str] | None
-    paths: list[list[str]]
+    all_paths: Callable[[], list[list[str]]]
+    count_paths: Callable[[], int]
     scene: Scene
     reason: str | None = None
 
@@ -37,16 +39,12 @@ def register(commands: Commands) -> None:
         "squares",
         nargs="*",
         metavar="START END",
-        help='a square each, or several in quotes; TARGET may also be "check" or "outpost"',
+        help=f"a square each, or several in quotes; TARGET is {positions.TARGET_HELP}",
     )
     common.add_blocked(parser)
     parser.add_argument("--all", "--verbose", action="store_true", help="list every shortest path")
     pictures.add_outputs(parser)
-    group = common.add_rules(parser)
-    group.add_argument("--fen", help="the position, in quotes")
-    group.add_argument(
-        "--moves", action="append", metavar="UCI", help='moves to play first, as in "e2e4 e7e5"'
-    )
+    positions.add_position(parser)
     parser.set_defaults(run=_run)
 
 
@@ -56,7 +54,7 @@ def _run(args: argparse.Namespace) -> int:
     if args.json:
         common.print_json(_as_json(answer, with_paths=args.all))
     elif args.all and answer.path:
-        print(len(answer.path) - 1, *("-".join(each) for each in answer.paths), sep="\n")
+        print(len(answer.path) - 1, *("-".join(each) for each in answer.all_paths()), sep="\n")
     else:
         print(common.describe_walk(answer.path))
     pictures.print_board(args, answer.scene)
@@ -66,8 +64,7 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _among_blockers(args: argparse.Namespace) -> _Answer:
-    if flags := common.rule_flags_given(args):
-        raise ValueError(f"{flags[0]} needs a position: add --fen")
+    positions.refuse_rule_flags(args)
     if len(args.squares) != 2:
         got = shown(" ".join(args.squares))
         raise ValueError(f"give a start and an end, as in: knightfast g2 a8; got {got}")
@@ -76,22 +73,22 @@ def _among_blockers(args: argparse.Namespace) -> _Answer:
     rules: dict[str, Any] = {"blocked": common.blocked_mask(args), "open_end": args.open_end}
     first = path(start, end, **rules)
     scene = Scene(parse_walk(first), rules["blocked"], other_starts=starts, other_ends=ends)
-    return _Answer(_text(starts), _text(ends), first, all_paths(start, end, **rules), scene)
+    return _Answer(
+        _text(starts),
+        _text(ends),
+        first,
+        partial(all_paths, start, end, **rules),
+        partial(count_paths, start, end, **rules),
+        scene,
+    )
 
 
 def _in_position(args: argparse.Namespace) -> _Answer:
-    if args.blocked is not None or args.open_end:
-        flag = "--open-end" if args.open_end else "--blocked"
-        raise ValueError(f"{flag} does not go with --fen: the position says what is in the way")
-    if len(args.squares) not in (1, 2) or args.squares[0] in ("w", "b"):
-        got = shown(" ".join(args.squares))
-        raise ValueError(f"give --fen in quotes, then [KNIGHT] TARGET; got {got}")
-    if args.plies is not None and args.moves is None:
-        raise ValueError("--plies needs --moves")
+    fits = len(args.squares) in (1, 2)
+    position = positions.read_position(args, args.squares, "[KNIGHT] TARGET", fits=fits)
     *named, target = args.squares
     knight = named[0] if named else None
     rules = {"knight": knight, **common.rules(args)}
-    position = Position(args.fen, moves=" ".join(args.moves or ()), plies=args.plies)
 
     first = position.path(target, **rules)
     mover = first[0] if first else knight
@@ -102,11 +99,12 @@ def _in_position(args: argparse.Namespace) -> _Answer:
         _text(starts) or None,
         _text(ends) or target.strip().lower(),
         first,
-        position.all_paths(target, **rules),
+        partial(position.all_paths, target, **rules),
+        partial(position.count_paths, target, **rules),
         Scene(
             parse_walk(first), blocked, parse_pieces(position), other_starts=starts, other_ends=ends
         ),
-        why_no_route(position, target, **rules),
+        None if first else why_no_route(position, target, **rules),
     )
 
 
@@ -120,6 +118,6 @@ def _as_json(answer: _Answer, *, with_paths: bool) -> dict[str, object]:
         "end": answer.end,
         "distance": len(answer.path) - 1 if answer.path else None,
         "path": answer.path,
-        "count": len(answer.paths),
-        **({"paths": answer.paths} if with_paths else {}),
+        "count": answer.count_paths(),
+        **({"paths": answer.all_paths()} if with_paths else {}),
     }
