@@ -13,7 +13,9 @@ def _serving(port=0, launch=("-m", "knightfast")):
     words = [sys.executable, *launch, "serve", "--port", str(port)]
     pipe = subprocess.PIPE
     # A test run in the background hands down an ignored SIGINT.
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    heed = (
+        None if sys.platform == "win32" else partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    )
     with subprocess.Popen(words, stdout=pipe, stderr=pipe, text=True, preexec_fn=heed) as process:
         try:
             line = process.stderr.readline()

@@ -108,6 +108,7 @@ def test_the_command_loads_no_server_until_it_serves():
     assert run(sys.executable, "-c", script) == "set()\n"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_stops_it_quietly_and_frees_the_port(serving):
     with serving() as (process, url), httpx.Client(trust_env=False) as browser:
         browser.get(url).raise_for_status()
