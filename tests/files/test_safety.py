@@ -4,13 +4,10 @@ import bz2
 import errno
 import gzip
 import os
-import pty
-import resource
 import signal
 import stat
 import subprocess
 import sys
-import termios
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +24,7 @@ COMMAND = [sys.executable, "-m", "knightfast", "batch"]
 MANY = b"id,start,end\n" + b"".join(b"%d,g2,a8\n" % n for n in range(250_000))
 ANSWER = "start,end,distance,status\ng2,a8,4,ok\n"
 PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
 @pytest.fixture
@@ -63,6 +61,7 @@ def test_a_failed_run_does_not_finish_its_parquet_on_standard_output():
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_a_full_disk(old, kind):
+    resource = pytest.importorskip("resource")
     done = subprocess.run(
         [*COMMAND, "-", "-o", old, "--format", kind],
         input=MANY,
@@ -103,6 +102,7 @@ def test_a_disk_error_that_only_an_early_sync_hears_of(old, monkeypatch):
         (signal.SIGTERM, b"", bytes),
     ],
 )
+@posix_only
 def test_an_interrupted_run(old, number, said, compress):
     with subprocess.Popen(
         [*COMMAND, "-", "-o", old, "--format", "parquet"],
@@ -138,6 +138,7 @@ def test_appending_to_the_input_is_refused(old):
     assert b"standard output is the input file" in done.stderr
 
 
+@posix_only
 def test_a_link_stays_a_link_and_a_file_keeps_its_mode(batch):
     real, link = Path("real.csv"), Path("link.csv")
     real.touch()
@@ -153,6 +154,7 @@ def test_a_new_file_has_the_usual_mode(batch):
     assert Path("new.csv").stat().st_mode == Path("in.csv").stat().st_mode
 
 
+@posix_only
 def test_a_named_pipe_is_written_to_and_not_replaced(batch):
     os.mkfifo("pipe")
     received = []
@@ -171,6 +173,11 @@ def test_a_named_pipe_is_written_to_and_not_replaced(batch):
 def test_an_output_that_cannot_be(batch, output, message):
     assert message in batch("g2 a8", "-o", output).refusal()
     assert os.listdir() == ["in.csv"]
+
+
+def test_the_null_device_is_not_standard_output():
+    done = subprocess.run([*COMMAND, "-", "-o", os.devnull], input=b"g2 a8", capture_output=True)
+    assert (done.returncode, done.stdout) == (0, b"")
 
 
 def test_a_missing_input(command, old):
@@ -207,8 +214,9 @@ def test_an_endless_line_is_refused_without_being_read(compress):
 
 
 def test_the_progress_bar_shows_on_a_terminal(tmp_path):
+    termios = pytest.importorskip("termios")
     (tmp_path / "in.csv").write_text("start,end\ng2,a8\n")
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     subprocess.run([*COMMAND, "in.csv", "-o", "out.csv"], cwd=tmp_path, stderr=terminal, check=True)
     shown = os.read(screen, 4096)

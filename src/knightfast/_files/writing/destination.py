@@ -83,8 +83,11 @@ def _open(path: str) -> AbstractContextManager[IO[bytes]]:
         old = os.stat(path)
     except FileNotFoundError:
         return _replacing(path, None)
-    if (ours := sys.stdout and file_status(sys.stdout)) and os.path.samestat(old, ours):
+    ours = sys.stdout and file_status(sys.stdout)
+    if ours and old.st_ino and os.path.samestat(old, ours):  # on Windows, devices have no number
         return nullcontext(sys.stdout.buffer)  # /dev/stdout, which the shell may be appending to
+    if stat.S_ISDIR(old.st_mode):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if not stat.S_ISREG(old.st_mode):
         return open(path, "wb", buffering=0)  # a device or a pipe must stay what it is
     if not os.access(path, os.W_OK):
