@@ -153,7 +153,7 @@ def test_a_line_that_is_no_object_is_kept(batch, line, reason):
 
 
 def test_json_values_of_the_wrong_type_are_invalid(batch):
-    changes = [{}, {"start": True}, {"start": 1.0}, {"start": [1, 2]}, {"blocked": 1.8e19}]
+    changes = [{}, {"start": True}, {"start": 1.5}, {"start": [1, 2]}, {"blocked": 1.8e19}]
     text = "".join(json.dumps({"start": 1, "end": 2} | change) + "\n" for change in changes) + "{}"
     statuses = [row["status"][:7] for row in objects(batch(text, name="-").out)]
     assert statuses == ["ok", *["invalid"] * 5]

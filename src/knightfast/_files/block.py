@@ -1,11 +1,19 @@
 """What every reader gives: a table, in blocks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+
+
+class Faults(NamedTuple):
+    """Why some rows are invalid, whatever they ask."""
+
+    rows: NDArray[np.intp] = np.empty(0, np.intp)
+    reasons: pa.StringArray = pa.nulls(0, pa.string())
 
 
 @dataclass
@@ -15,8 +23,7 @@ class Block:
     columns: Sequence[pa.Array]
     lines: NDArray[np.int64]
     """Where each row begins in the file, from 1."""
-    faults: dict[int, str] = field(default_factory=dict)
-    """Why some rows are invalid, whatever they ask."""
+    faults: Faults = Faults()  # noqa: RUF009
 
     def column(self, index: int) -> pa.Array:
         """Return a column as it was written."""

@@ -1,11 +1,23 @@
 """JSON values, read without loss: as text, and in the Arrow type that holds a whole column."""
 
 import json
+from collections import Counter, defaultdict
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 
 from knightfast._errors import shown
+
+MAX_KEYS = 4096
+_MAX_SLOTS = 1 << 24  # in Arrow, each record has room for every key that any of them has
+_ENOUGH_DIGITS = 40  # to outgrow every type below
+_REALS = ((pa.float64(), -(2**53), 2**53),)
+_INTEGERS = (
+    (pa.int64(), -(2**63), 2**63),
+    (pa.uint64(), 0, 2**64),
+    (pa.decimal128(38), 1 - 10**38, 10**38),
+)
 
 
 class Integer(str):
@@ -19,8 +31,8 @@ class Real(str):
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result = dict(pairs)
     if len(result) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"the key {shown(max(result, key=keys.count))} appears twice")
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {shown(key)} appears twice")
     return result
 
 
@@ -49,56 +61,45 @@ def to_text(value: Any) -> str | None:
 class Shape:
     """What the values under one key have been, and so the narrowest type that holds them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, family: list["Shape"]) -> None:
+        family.append(self)
+        self.family = family  # all the shapes of a file, whose number is limited
         self.kinds: set[type] = set()
-        self.least = self.greatest = 0
-        self.fields: dict[str, Shape] = {}
-        self.items: Shape | None = None
+        self.least = self.greatest = self.longest = 0
+        self.parts: defaultdict[str | None, Shape] = defaultdict(lambda: Shape(family))
 
-    def add(self, value: Any) -> None:
-        """Take in one more value."""
-        kind = type(value)
-        self.kinds.add(kind)
-        if kind is Integer:
-            number = int(value[:_ENOUGH_DIGITS])
-            if not self.least <= number <= self.greatest:
-                self.least, self.greatest = min(self.least, number), max(self.greatest, number)
-        elif kind is list:
-            self.items = self.items or Shape()
-            for item in value:
-                self.items.add(item)
-        elif kind is dict and len(self.fields) <= MAX_KEYS:
-            for key, item in value.items():
-                if key not in self.fields:
-                    self.fields[key] = Shape()
-                self.fields[key].add(item)
+    def add(self, values: list[Any]) -> None:
+        """Allow for some more values."""
+        self.kinds |= set(map(type, values)) - {type(None)}
+        self.longest = max(self.longest, len(values))
+        if Integer in self.kinds:
+            numbers = [int(value[:_ENOUGH_DIGITS]) for value in values if type(value) is Integer]
+            self.least, self.greatest = min([self.least, *numbers]), max([self.greatest, *numbers])
+        parts: defaultdict[str | None, list[Any]] = defaultdict(list)
+        if self.kinds == {list}:
+            parts[None] = list(chain.from_iterable(filter(None, values)))
+        elif self.kinds == {dict}:
+            for key, item in chain.from_iterable(map(dict.items, filter(None, values))):
+                parts[key].append(item)
+        if len(self.family) + len(parts.keys() - self.parts.keys()) > MAX_KEYS:
+            self.kinds |= {str} if parts else set()
+            return
+        for key, items in parts.items():
+            self.parts[key].add(items)
 
     def arrow_type(self) -> pa.DataType:
         """Return the type; values that share none are kept as text."""
-        kinds = self.kinds - {type(None)}
-        if not kinds:
-            return pa.null()
-        if kinds == {bool}:
-            return pa.bool_()
-        if kinds == {list} and self.items:
-            return pa.list_(self.items.arrow_type())
-        if kinds == {dict} and 0 < len(self.fields) <= MAX_KEYS:
-            return pa.struct({key: shape.arrow_type() for key, shape in self.fields.items()})
-        if kinds <= {Integer, Real}:
-            for kind, bottom, top in _REALS if Real in kinds else _INTEGERS:
+        if self.kinds <= {bool}:
+            return pa.bool_() if self.kinds else pa.null()
+        if self.kinds == {list}:
+            return pa.list_(self.parts[None].arrow_type())
+        if self.kinds == {dict} and self.parts and self.longest * len(self.family) < _MAX_SLOTS:
+            return pa.struct({key: shape.arrow_type() for key, shape in self.parts.items()})
+        if self.kinds <= {Integer, Real}:
+            for kind, bottom, top in _REALS if Real in self.kinds else _INTEGERS:
                 if bottom <= self.least and self.greatest < top:
                     return kind
         return pa.string()
-
-
-MAX_KEYS = 4096
-_ENOUGH_DIGITS = 40  # to outgrow every type below
-_REALS = ((pa.float64(), -(2**53), 2**53),)
-_INTEGERS = (
-    (pa.int64(), -(2**63), 2**63),
-    (pa.uint64(), 0, 2**64),
-    (pa.decimal128(38), 1 - 10**38, 10**38),
-)
 
 
 def to_python(value: Any, kind: pa.DataType) -> Any:

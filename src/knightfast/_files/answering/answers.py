@@ -61,9 +61,10 @@ class Answerer:
             self._doubts.add(Doubt.ROUNDED_MASK, block.lines[rounded])
 
         found = self._question.search(columns)
-        found.distance[list(block.faults)] = INVALID
+        known = dict(zip(block.faults.rows.tolist(), block.faults.reasons.to_pylist(), strict=True))
+        found.distance[block.faults.rows] = INVALID
         invalid = np.flatnonzero(found.distance == INVALID)
-        reasons = self._reasons(columns, invalid, block.faults) if len(invalid) else []
+        reasons = self._reasons(columns, invalid, known) if len(invalid) else []
 
         codes = -np.minimum(found.distance, 0)
         labels = [_STATUSES.get(-code, "") for code in range(1 - min(_STATUSES))]

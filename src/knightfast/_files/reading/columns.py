@@ -1,26 +1,49 @@
-"""Which column plays which role: by flag, else by name, else by content."""
+"""Which column plays which role.
 
+A flag decides; else a proper name; else a synonym that the cells confirm; else, where columns
+have no names or only numbers, the cells alone. The last two are announced.
+"""
+
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from knightfast._errors import shown
 from knightfast._files.reading.content import Kind, kind_of
 from knightfast._files.request import Note, Request
 from knightfast._files.strings import BLANKS
 
-_NAMES = {
+_PROPER = {
     "fen": ("fen",),
     "start": ("start", "from", "knight"),
     "end": ("end", "to", "target"),
     "blocked": ("blocked",),
 }
-_KNOWN = {name for names in _NAMES.values() for name in names}
-_NEARLY_BLOCKED = ("mask", "blockers", "blocker", "blocks", "obstacles", "occupied", "occupancy")
+_SYNONYMS = {
+    "fen": "fen epd position board start starting initial",
+    "start": "start from knight source origin starting initial position square",
+    "end": "end to target destination dest goal finish ending final",
+    "blocked": "blocked blocker block obstacle wall forbidden occupied occupancy mask",
+}
+_FILLER = re.compile(r"squares?(?=.)|(?<=..)(?:square|sq|position|pos|cell|fen|mask|list)?s?$")
+_FITS = {
+    "fen": Kind.FEN,
+    "start": Kind.SQUARE,
+    "end": Kind.SQUARE | Kind.TARGET | Kind.MASK,
+    "blocked": Kind.SQUARE | Kind.MASK | Kind.NUMBER,
+}
 _NAMES_SHOWN = 12
 
 
-def _key(name: str) -> str:
+def _plain(name: str) -> str:
     return name.strip(BLANKS + "\ufeff").casefold()
+
+
+def suggested_roles(name: str) -> set[str]:
+    """Look a name up without its case, its punctuation, a plural, and words such as "square"."""
+    tidy = _FILLER.sub("", re.sub(r"[\W_]+", "", name.casefold()))
+    return {role for role, synonyms in _SYNONYMS.items() if tidy in synonyms.split()}
 
 
 def is_number(choice: str) -> bool:
@@ -28,134 +51,239 @@ def is_number(choice: str) -> bool:
     return choice.isascii() and choice.isdigit()
 
 
-def count_names(cells: Sequence[str], request: Request) -> int:
-    """Count the cells of a row that would name a role if it were the header."""
-    chosen = {_key(choice) for choice in request.columns.values() if not is_number(choice)}
-    return len({_key(cell) for cell in cells} & (_KNOWN | chosen))
+def count_names(cells: Sequence[str], request: Request, *, sure: bool = False) -> int:
+    """Count the cells of a row that would name a column if it were the header."""
+    choices = [*request.columns.values(), *request.ignored, *sum(_PROPER.values(), ())]
+    known = {_plain(choice) for choice in choices if not is_number(choice)}
+    names = set(map(_plain, cells))
+    return sum(name in known or (not sure and bool(suggested_roles(name))) for name in names)
 
 
-def names_question(name: str, request: Request) -> bool:
-    """Return whether a name is that of a role other than the blockers."""
-    is_blocked = _key(name) == _key(request.columns.get("blocked", "blocked"))
-    return bool(count_names([name], request)) and not is_blocked
+class _Column:
+    """A name, and the kinds of the first cells."""
+
+    def __init__(self, index: int, name: str | None, cells: Sequence[str]) -> None:
+        self.index, self.name = index, name
+        self.plain = _plain(name or "")
+        self.suggests = suggested_roles(self.plain)
+        self.cells = cells
+        self.kinds = Counter(map(kind_of, cells))
+        self.label = f"column {index + 1}" if name is None else f"the column {shown(name)}"
+        self.choice = name if re.fullmatch(r"[^\W\d][\w.]{0,40}", name or "") else index + 1
+
+    def holds(self, kinds: Kind, beside: Kind = Kind.BLANK) -> bool:
+        """Whether some cells are of these kinds, and with those beside, half of the filled ones."""
+        filled = [kind for kind in self.kinds.elements() if kind is not Kind.BLANK]
+        fitting = sum(self.kinds[kind] for kind in (kinds | beside) & ~Kind.BLANK)
+        return any(self.kinds[kind] for kind in kinds) and 2 * fitting >= len(filled)
 
 
-def roles_by_name(names: Sequence[str], request: Request, note: Note) -> dict[str, int]:
-    """Return the column of each role in a table that has a header."""
-    keys = [_key(name) for name in names]
-    roles = _chosen(names, len(names), request)
-    for role, synonyms in _NAMES.items():
-        if role in roles or (role == "end" and request.target is not None):
-            continue
-        found = [i for i, key in enumerate(keys) if key in synonyms and i not in roles.values()]
-        if role == "start" and "fen" not in roles:  # "knight" may then be a label of any kind
-            found = [i for i in found if keys[i] != "knight"] or found
-        if found:
-            roles[role] = _only(found, role, names)
-
-    _check(roles, request, f"the columns are {_listed(names)}")
-    is_puzzles = "puzzleid" in keys and "moves" in keys
-    _note_puzzles(is_puzzles, roles, request, note, "Moves")
-    if "fen" in roles:
-        if "moves" in keys and "moves" not in roles and not is_puzzles:
-            note("the column 'moves' is not read; to play them first, give --moves-column moves")
-        if "side" in keys and "start" not in roles and "--side" not in request.rule_flags:
-            note("the column 'side' is not read; the side to move answers, unless --side is given")
-    if not roles.keys() & {"fen", "blocked"}:
-        for index, key in enumerate(keys):
-            if key in _NEARLY_BLOCKED or key.startswith("blocked"):
-                note(
-                    f"the column {shown(names[index])} is not read; "
-                    f"if it holds the blockers, give --blocked-column {index + 1}"
-                )
-    return roles
-
-
-def roles_by_content(
-    sample: list[list[str]], width: int, request: Request, note: Note, why: str = "no header"
+def find_roles(
+    names: Sequence[str] | None, sample: Sequence[Sequence[str]], request: Request, note: Note
 ) -> dict[str, int]:
-    """Return the column of each role in a table that has no header, and announce the choice."""
-    roles = _chosen(None, width, request)
-    tallies = {
-        index: Counter(kind_of(row[index]) if index < len(row) else Kind.BLANK for row in sample)
-        for index in range(width)
-    }
-
-    def free_columns(*kinds: Kind, beside: tuple[Kind, ...] = ()) -> list[int]:
-        """The columns without a role in which half of what is filled in is of some kinds."""
-        return [
-            index
-            for index, tally in tallies.items()
-            if index not in roles.values()
-            and any(tally[kind] for kind in kinds)
-            and 2 * sum(tally[kind] for kind in kinds + beside) >= len(sample) - tally[Kind.BLANK]
-        ]
-
-    if "fen" not in roles and (fens := free_columns(Kind.FEN)):
-        roles["fen"] = _only(fens, "fen")
-
-    wanted = [role for role in ("start", "end") if role not in roles]
-    if "fen" in roles:
-        squares = free_columns(Kind.SQUARE, Kind.TARGET, Kind.MASK)
-        if len(squares) == 1 and request.target is None and "end" in wanted:
-            wanted = ["end"]
-    else:
-        squares = free_columns(Kind.SQUARE)
-        while len(squares) > len(wanted) and (
-            gaps := [i for i in squares if tallies[i][Kind.BLANK] or tallies[i][Kind.MASK]]
-        ):
-            squares.remove(gaps[-1])  # it is the blockers that come in none, one or several
-        if request.target is not None:  # no column need be the end, and one with lists is not
-            squares[1:] = [index for index in squares[1:] if not tallies[index][Kind.MASK]]
-    if wanted and len(squares) > len(wanted):
-        raise ValueError(
-            f"there is no header, and columns {_numbers(squares)} all hold squares; "
-            "choose with --start-column, --end-column and --blocked-column"
-        )
-    roles.update(zip(wanted, squares, strict=False))
-
-    if not roles.keys() & {"fen", "blocked"}:
-        masks = free_columns(Kind.MASK, Kind.SQUARE, beside=(Kind.NUMBER,))
-        if masks := [index for index in masks if index not in squares]:
-            roles["blocked"] = _only(masks, "blocked")
-
-    _check(roles, request, "there is no header, and bare numbers are never taken for squares")
-    choice = ", ".join(
-        f"column {roles[role] + 1} as {role}" for role in sorted(roles, key=roles.__getitem__)
-    )
-    is_unread = width > len(roles) and not roles.keys() & {"fen", "blocked"}
-    note(f"{why}: reading {choice}" + "; no blockers without --blocked-column" * is_unread)
-    is_puzzles = roles.get("fen") == 1 and any("lichess.org/" in cell for cell in sample[0])
-    _note_puzzles(is_puzzles, roles, request, note, "3")
-    return roles
+    """Return the column of each role, given any header and the first cells of each column."""
+    columns = [_Column(i, names[i] if names else None, cells) for i, cells in enumerate(sample)]
+    search = _Search(columns, request)
+    search.by_name()
+    if not names or not search.roles.keys() & {"fen", "start", "moves"}:
+        search.by_content()
+    search.check()
+    for message in search.notes():
+        note(message)
+    return {role: column.index for role, column in search.roles.items()}
 
 
-def _chosen(names: Sequence[str] | None, width: int, request: Request) -> dict[str, int]:
-    """Return the columns that flags name."""
-    roles: dict[str, int] = {}
-    for role, choice in request.columns.items():
-        if is_number(choice) and 1 <= int(choice) <= width:
-            found = [int(choice) - 1]
-        else:
-            found = [i for i, name in enumerate(names or ()) if name == choice]
-            found = found or [i for i, name in enumerate(names or ()) if _key(name) == _key(choice)]
-        if not found:
-            known = f"the names are {_listed(names)}" if names else "there is no header"
+class _Search:
+    """The roles given so far, and the columns that are still free."""
+
+    def __init__(self, columns: list[_Column], request: Request) -> None:
+        self._columns, self._request = columns, request
+        self._has_header = any(column.name is not None for column in columns)
+        self.roles: dict[str, _Column] = {}
+        self._guessed: list[str] = []
+        flags: dict[_Column, str] = {}
+        for role, choice in [*request.columns.items(), *(("ignore", c) for c in request.ignored)]:
+            found = self._chosen(role, choice)
+            if role != "ignore":
+                self.roles[role] = _only(found, role)
+            for column in found:
+                if (other := flags.setdefault(column, role)) != role:
+                    raise ValueError(f"--{other}-column and --{role}-column name the same column")
+        self._free = [column for column in columns if column not in flags]
+
+    @property
+    def _has_positions(self) -> bool:
+        return bool(self.roles.keys() & {"fen", "moves"})
+
+    def _chosen(self, role: str, choice: str) -> list[_Column]:
+        if is_number(choice) and 1 <= int(choice) <= len(self._columns):
+            return [self._columns[int(choice) - 1]]
+        alike = [c for c in self._columns if self._has_header and c.plain == _plain(choice)]
+        if not alike:
+            known = "there is no header"
             raise ValueError(
-                f"--{role}-column must be a column's name or a number from 1 to {width}, "
-                f"got {shown(choice)}; {known}"
+                f"--{role}-column must be a column's name or a number from 1 to "
+                f"{len(self._columns)}, got {shown(choice)}; "
+                + (f"the names are {_listed(self._columns)}" if self._has_header else known)
             )
-        index = _only(found, role, names)
-        for other in roles:
-            if roles[other] == index:
-                raise ValueError(f"--{other}-column and --{role}-column name the same column")
-        roles[role] = index
-    return roles
+        return [column for column in alike if column.name == choice] or alike
+
+    def _give(self, role: str, found: list[_Column]) -> None:
+        if found:
+            column = self.roles[role] = _only(found, role)
+            self._free.remove(column)
+            if column.plain not in _PROPER[role]:
+                self._guessed.append(role)
+
+    def _is_open(self, role: str) -> bool:
+        return role not in self.roles and not (role == "start" and self._request.each_knight)
+
+    def by_name(self) -> None:
+        """Give each role to the column with its proper name, or else with a confirmed synonym."""
+        for role in filter(self._is_open, _PROPER):
+            if role == "end" and self._request.target is not None:
+                continue
+            proper = [column for column in self._free if column.plain in _PROPER[role]]
+            labels = [c for c in proper if c.plain == "knight" and not self._has_positions]
+            likely = [c for c in self._free if role in c.suggests and self._confirms(c, role)]
+            self._give(
+                role,
+                [column for column in proper if column not in labels]
+                or [column for column in labels if column in likely]
+                or likely
+                or labels,
+            )
+
+    def _confirms(self, column: _Column, role: str) -> bool:
+        """Positions and blockers rule each other out, and a guess never makes them meet."""
+        request = self._request
+        if role == "fen":
+            has_column = "blocked" in self.roles or any(c.plain == "blocked" for c in self._free)
+            if has_column or request.blocked is not None or request.open_end:
+                return False
+        elif role == "blocked":
+            is_blank = column.kinds.keys() <= {Kind.BLANK}
+            return not self._has_positions and (is_blank or column.holds(_FITS[role], Kind.INDEX))
+        if not column.cells:
+            return role != "fen" or column.suggests == {"fen"}
+        # Beside a position, small numbers are likelier to be anything else.
+        takes_numbers = role == "end" or (role == "start" and not self._has_positions)
+        return column.holds(_FITS[role] | Kind.INDEX if takes_numbers else _FITS[role])
+
+    def by_content(self) -> None:
+        """Give the roles that are left to the columns whose names, if any, are only numbered."""
+
+        def holding(kinds: Kind, beside: Kind = Kind.BLANK) -> list[_Column]:
+            unnamed = (c for c in self._free if c.name is None or c.plain[-1:].isdigit())
+            return [column for column in unnamed if column.holds(kinds, beside)]
+
+        if self._is_open("fen"):
+            self._give("fen", holding(Kind.FEN))
+        wanted, target = list(filter(self._is_open, ("start", "end"))), self._request.target
+        squares = holding(_FITS["end" if self._has_positions else "start"])
+        if not self._has_positions:
+            gaps = [c for c in squares if c.kinds[Kind.BLANK] or c.kinds[Kind.MASK]]
+            while len(squares) > len(wanted) and gaps:
+                squares.remove(gaps.pop())  # it is the blockers that come in none, one or several
+            if target is not None:  # no column need be the end, and one with lists is not
+                squares[1:] = [column for column in squares[1:] if not column.kinds[Kind.MASK]]
+        elif len(squares) == 1 and target is None and "end" in wanted:
+            wanted = ["end"]
+        if wanted and len(squares) > len(wanted):
+            raise ValueError(
+                f"columns {_numbers(squares)} all hold squares, and no name tells them apart; "
+                "choose with --start-column, --end-column, --blocked-column or --ignore-column"
+            )
+        for role, column in zip(wanted, squares, strict=False):
+            self._give(role, [column])
+        if self._is_open("blocked") and not self._has_positions:
+            self._give("blocked", holding(Kind.MASK | Kind.SQUARE, Kind.INDEX | Kind.NUMBER))
+
+    def check(self) -> None:
+        """Raise unless the columns and the flags make up one kind of question."""
+        roles, request = self.roles, self._request
+        found = "there is no header, and bare numbers are never taken for squares"
+        found = f"the columns are {_listed(self._columns)}" if self._has_header else found
+        fens = (f" {column.choice}" for column in self._free if column.holds(Kind.FEN))
+        fen_flag = "--fen-column" + next(fens, "")
+        if not self._has_positions:
+            if "start" not in roles and not request.each_knight:
+                raise ValueError(
+                    f"no start or fen column: {found}; choose one with --start-column or "
+                    f"{fen_flag}, or for games with --moves-column"
+                )
+            if flags := [*request.rule_flags, *["--each-knight"] * request.each_knight]:
+                raise ValueError(f"{flags[0]} needs positions; choose a column with {fen_flag}")
+        elif "blocked" in roles:
+            raise ValueError(
+                f"a FEN has its own blockers, but {roles['blocked'].label} gives more; "
+                "leave out one of the two with --ignore-column"
+            )
+        elif request.blocked is not None or request.open_end:
+            flag = "--open-end" if request.blocked is None else "--blocked"
+            raise ValueError(f"{flag} does not go with a FEN column, whose pieces are the blockers")
+        if "end" not in roles and request.target is None and not request.each_knight:
+            raise ValueError(
+                f"no end or target column: {found}; choose one with --end-column, or give --target"
+            )
+
+    def notes(self) -> Iterator[str]:
+        """Yield what was guessed, and what is left unread though it may be part of the question."""
+        roles, request = self.roles, self._request
+        guessed = sorted(self._guessed, key=lambda role: roles[role].index)
+        choices = ", ".join(f"{roles[role].label} as {role}" for role in guessed)
+        if choices and self._has_header:
+            yield f"reading {choices}"
+        elif choices:
+            is_unread = self._free and not self._has_positions and "blocked" not in roles
+            yield f"no header: reading {choices}" + (
+                "; no blockers without --blocked-column" if is_unread else ""
+            )
+        yield from islice(filter(None, map(self._why_unread, self._free)), _NAMES_SHOWN)
+
+        if (moves := self._puzzle_moves()) and ("moves" not in roles or request.plies is None):
+            yield (
+                "warning: a Lichess puzzle begins one move after its FEN; "
+                f"to ask about that position, give --moves-column {moves.choice} --plies 1"
+            )
+        elif request.plies is not None and "moves" not in roles:
+            yield "warning: --plies does nothing without --moves-column"
+
+    def _why_unread(self, column: _Column) -> str | None:
+        unread, roles = f"{column.label} is not read", self.roles
+        if column.plain == "moves" and "fen" in roles:
+            if "moves" in roles or self._puzzle_moves():
+                return None
+            return f"{unread}; to play them first, give --moves-column {column.choice}"
+        if column.plain == "side" and self._has_positions and "start" not in roles:
+            is_settled = self._request.each_knight or "--side" in self._request.rule_flags
+            return None if is_settled else f"{unread}; the side to move answers, or give --side"
+        is_named = "blocked" in column.suggests or column.plain.startswith("blocked")
+        if column.holds(Kind.FEN):
+            role, content = "fen", "positions"
+        elif column.holds(Kind.MASK, Kind.SQUARE | Kind.INDEX | Kind.NUMBER):
+            role, content = ("end", "targets") if self._has_positions else ("blocked", "blockers")
+        elif is_named and not self._has_positions and "blocked" not in roles:
+            role, content = "blocked", "blockers"
+        else:
+            return None
+        return (
+            f"warning: {unread}; if it holds the {content}, give --{role}-column {column.choice}, "
+            f"and if not, --ignore-column {column.choice}"
+        )
+
+    def _puzzle_moves(self) -> _Column | None:
+        """Return the moves of Lichess's puzzles, whose columns begin PuzzleId, FEN, Moves."""
+        fen, columns = self.roles.get("fen"), self._columns
+        if fen and any(column.plain.endswith("puzzleid") for column in columns):
+            return next((c for c in columns if c.plain.rpartition(".")[2] == "moves"), None)
+        has_link = any("lichess.org/" in cell for c in columns[2:] for cell in c.cells[:1])
+        return columns[2] if fen and fen.index == 1 and has_link and not self._has_header else None
 
 
-def _only(found: list[int], role: str, names: Sequence[str] | None = None) -> int:
+def _only(found: list[_Column], role: str) -> _Column:
     if len(found) > 1:
-        labels = f" ({_listed([names[index] for index in found])})" if names else ""
+        labels = "" if found[0].name is None else f" ({_listed(found)})"
         raise ValueError(
             f"columns {_numbers(found)}{labels} could each be the {role} column; "
             f"choose one with --{role}-column"
@@ -163,45 +291,11 @@ def _only(found: list[int], role: str, names: Sequence[str] | None = None) -> in
     return found[0]
 
 
-def _check(roles: dict[str, int], request: Request, found: str) -> None:
-    """Raise unless the columns and the flags make up one kind of question."""
-    if not roles.keys() & {"fen", "start"}:
-        raise ValueError(
-            f"no start or fen column: {found}; choose one with --start-column or --fen-column"
-        )
-    if "end" not in roles and request.target is None:
-        raise ValueError(
-            f"no end or target column: {found}; choose one with --end-column, or give --target"
-        )
-    if "fen" not in roles:
-        if flags := [*request.rule_flags, *["--moves-column"] * ("moves" in roles)]:
-            raise ValueError(f"{flags[0]} needs positions; choose a column with --fen-column")
-    elif "blocked" in roles:
-        raise ValueError(
-            f"a FEN has its own blockers, but column {roles['blocked'] + 1} gives more; "
-            "rename or leave out one of the two columns"
-        )
-    elif request.blocked is not None or request.open_end:
-        flag = "--open-end" if request.blocked is None else "--blocked"
-        raise ValueError(f"{flag} does not go with a FEN column, whose pieces are the blockers")
+def _listed(columns: list[_Column]) -> str:
+    names = (shown(column.name) for column in columns[:_NAMES_SHOWN])
+    return ", ".join(names) + ", ..." * (len(columns) > _NAMES_SHOWN)
 
 
-def _note_puzzles(
-    is_puzzles: bool, roles: dict[str, int], request: Request, note: Note, moves: str
-) -> None:
-    if is_puzzles and "fen" in roles and ("moves" not in roles or request.plies is None):
-        note(
-            "warning: a Lichess puzzle begins one move after its FEN; "
-            f"to ask about that position, give --moves-column {moves} --plies 1"
-        )
-    elif request.plies is not None and "moves" not in roles:
-        note("warning: --plies does nothing without --moves-column")
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(map(shown, names[:_NAMES_SHOWN])) + ", ..." * (len(names) > _NAMES_SHOWN)
-
-
-def _numbers(indices: list[int]) -> str:
-    *others, last = (str(index + 1) for index in indices)
-    return f"{', '.join(others)} and {last}"
+def _numbers(columns: list[_Column]) -> str:
+    *others, last = (str(column.index + 1) for column in columns)
+    return f"{', '.join(others[:_NAMES_SHOWN])} and {last}"

@@ -1,39 +1,60 @@
-"""What a cell looks like. Only for finding one's way in a file: the parsers judge the cells."""
+"""What a cell looks like. Only for finding one's way in a file: the parsers judge the cells.
+
+Here and throughout `reading`, a repeat is bounded or possessive wherever it could backtrack.
+"""
 
 import re
-from enum import Enum, auto
+from enum import Flag, auto
+from functools import lru_cache
 
 from knightfast._files.strings import BLANKS
 from knightfast._position.compiled import TARGETS
 
-SQUARE = "[a-hA-H][1-8]"
-BOARD = r"(?:[1-8pnbrqkPNBRQK~]+/){7}[1-8pnbrqkPNBRQK~]+"
+SAMPLE_ROWS = 200
+"""How many rows are looked at."""
 
-FEN = re.compile(rf"{BOARD}(?:\S*\])?(?: +[wbWB](?: +[-\w]+ +(?:-|{SQUARE})(?: +\d+){{0,2}})?)?")
+SQUARE = "[a-hA-H][1-8]"
+BOARD = r"(?:[1-8pnbrqkPNBRQK~]{1,16}/){7}[1-8pnbrqkPNBRQK~]{1,16}"
+POSITION = rf"(?:position fen )?{BOARD}|(?:position )?startpos(?: moves|$)"
+
+FEN = re.compile(
+    rf"(?:{POSITION})(?:\S*\])?(?: ++[wbWB](?: ++[-\w]++ ++(?:-|{SQUARE})(?: ++\d++){{0,2}})?)?"
+)
 """A FEN's own fields, without whatever an EPD line adds."""
 
+_SQUARES = re.compile(rf"0[xX][0-9a-fA-F]++|{SQUARE}(?:[ ,]++{SQUARE})*+")
 
-class Kind(Enum):
+
+class Kind(Flag):
     """The kinds of cell."""
 
     BLANK = auto()
     SQUARE = auto()
     TARGET = auto()
     MASK = auto()
+    INDEX = auto()
+    """A number that could be a square's."""
     NUMBER = auto()
     FEN = auto()
     OTHER = auto()
 
 
+QUESTION = Kind.SQUARE | Kind.FEN
+
 _WHOLE_CELL = {
-    Kind.BLANK: re.compile(""),
+    Kind.BLANK: re.compile(r"(?:\[\])?"),
     Kind.SQUARE: re.compile(SQUARE),
     Kind.TARGET: re.compile("|".join(TARGETS), re.IGNORECASE),
-    Kind.MASK: re.compile(rf"0[xX][0-9a-fA-F]+|{SQUARE}(?:[ ,]+{SQUARE})+"),
-    Kind.NUMBER: re.compile(r"[+-]?[0-9]+"),
+    Kind.MASK: re.compile(
+        rf"""0[xX][0-9a-fA-F]++|(?:[\[({{]['"]?)?{SQUARE}(?:[ ,;|'"]++{SQUARE})*+['",]?[\])}}]"""
+        rf"|{SQUARE}(?:[ ,;|]++{SQUARE})++"
+    ),
+    Kind.INDEX: re.compile(r"(?:[1-5]?[0-9]|6[0-3])(?:\.0)?"),
+    Kind.NUMBER: re.compile(r"[+-]?[0-9]++|\[[0-9, ]++\]"),
 }
 
 
+@lru_cache(1024)
 def kind_of(cell: str) -> Kind:
     """Return what a cell seems to hold."""
     cell = cell.strip(BLANKS)
@@ -42,18 +63,18 @@ def kind_of(cell: str) -> Kind:
     return next((kind for kind, form in _WHOLE_CELL.items() if form.fullmatch(cell)), Kind.OTHER)
 
 
-def count_questions(cells: list[str]) -> int:
-    """Count the squares and FENs in a row."""
-    return sum(kind_of(cell) in (Kind.SQUARE, Kind.FEN) for cell in cells)
+def count_kinds(cells: list[str], kinds: Kind = QUESTION) -> int:
+    """Count the cells of some kinds in a row."""
+    return sum(kind_of(cell) in kinds for cell in cells)
 
 
 def recognised_length(cells: list[str]) -> int:
     """Count the characters of a row that are understood, if it holds a question at all."""
     length = 0
-    for cell in cells if count_questions(cells) else ():
+    for cell in cells if count_kinds(cells) else ():
         cell = cell.strip(BLANKS)
         if fen := FEN.match(cell):
             length += fen.end()
-        elif kind_of(cell) in (Kind.SQUARE, Kind.TARGET, Kind.MASK):
+        elif _SQUARES.fullmatch(cell) or kind_of(cell) is Kind.TARGET:
             length += sum(map(str.isalnum, cell))  # commas and spaces may yet be separators
     return length

@@ -9,24 +9,18 @@ _BINARY = (
     (rb"PK\x03\x04.*(\[Content_Types\]|xl/|opendocument)", "a workbook", _SAVE_AS_CSV),
     (rb"\xd0\xcf\x11\xe0", "a workbook", _SAVE_AS_CSV),
     (rb"PK\x03\x04", "a zip archive", _UNPACK),
-    (rb"\xfd7zXZ\x00", "compressed with xz", _UNPACK),
     (rb"\x04\x22\x4d\x18", "compressed with lz4", _UNPACK),
     (rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\x00 ]", "an archive", _UNPACK),
-    (rb"\x1f\x8b|\x28\xb5\x2f\xfd", "compressed twice", _UNPACK),
+    (rb"\x1f\x8b|\x28\xb5\x2f\xfd|\xfd7zXZ", "compressed twice", _UNPACK),
     (rb"ARROW1\x00", "an Arrow (Feather) file", "save the table as Parquet"),
     (rb"SQLite format 3\x00", "an SQLite database", "export the table as CSV"),
     (rb"%PDF-", "a PDF document", "export the table as CSV"),
 )
 _TEXT = (
     (
-        rb'(%[^\r\n]*\s+)*\[\w+\s+"[^\r\n]*"\s*\]|1\.\s*[a-hN][a-h1-8][36]?\s+[a-hN][a-h1-8]',
+        rb'(%[^\r\n]*+\s++)*+\[\w+\s+"[^\r\n]*"\s*\]|1\.\s*[a-hN][a-h1-8][36]?\s+[a-hN][a-h1-8]',
         "PGN, which holds games",
         "export its positions as FEN or EPD lines",
-    ),
-    (
-        rb'\[\s*[\[{\]]|\{[ \t]*[\r\n]\s*"',
-        "one JSON document, not JSON Lines",
-        "write one object on each line, as `jq -c '.[]'` does",
     ),
     (rb"(?i)<(\?xml|!doctype|html|table)", "HTML or XML", "export the table as CSV"),
     (rb"\{\\rtf", "rich text", "save it as plain text"),

@@ -1,66 +1,73 @@
-"""Where rows and cells end in text that has quotes.
+"""Where rows and cells end in text with a separator.
 
 A cell is quoted if a quote opens it and another closes it, spaces aside, right before a separator
 or a line end. Any other quote is an ordinary character. The usual parsers, Arrow's among them, let
-a stray quote run on over the rows below, so Arrow is given only text that is `tidy`.
+a stray quote run on over the rows below.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines
+from knightfast._files import strings
+from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines, are_line_ends
 
-_INSIDE = r'[^"]*(?:""[^"]*)*'
-_WORD = re.compile(rf'"({_INSIDE})"(?!\S)|(\S+)')
-_ODD_RUN = re.compile(rb'"(?<!"")(?:"")*(?!") *')
-
-
-class Row(NamedTuple):
-    """One row of a text, and the bytes that it takes."""
-
-    cells: list[str]
-    start: int
-    end: int
-    unclosed: bool = False
+QUOTED = r'"([^"]*+(?:""[^"]*+)*+)"'
+_UNCLOSED = r'^ *"[^"]*(?:"[^"]*"[^"]*)*$'
 
 
-def escaped(separator: str) -> str:
-    """Return a separator as both Python's and Arrow's regular expressions spell it."""
-    return f"\\x{ord(separator):02x}"
+class Split(NamedTuple):
+    """The rows of some whole lines."""
+
+    cells: pa.ListArray
+    ends: strings.Rows
+    """The byte after each row."""
+    unclosed: strings.Rows = np.empty(0, np.intp)
+    """The rows in which a cell opens a quote and does not close it."""
 
 
-def split_rows(data: bytes, separator: str) -> Iterator[Row]:
-    """Yield the rows of some whole lines."""
-    sep = escaped(separator)
-    pattern = rf'(?: *"({_INSIDE})" *|([^{sep}\r\n]*))(?:({sep})|\r\n?|\n)'
-    cells, start, unclosed = [], 0, False
-    for match in re.finditer(pattern.encode(), data):
-        quoted, plain, more = match.groups()
-        if quoted is not None:
-            cells.append(quoted.replace(b'""', b'"').decode())
-        else:
-            cells.append(plain.decode())
-            if plain.count(b'"') % 2 and plain.lstrip(b" ").startswith(b'"'):
-                unclosed = True
-        if not more:
-            yield Row(cells, start, match.end(), unclosed)
-            cells, start, unclosed = [], match.end(), False
+def split_rows(data: bytes, separator: str) -> Split:
+    """Cut at every separator and line end that is not inside quotes."""
+    codes, is_end = np.frombuffer(data, np.uint8), are_line_ends(data)
+    insides = _inside_quotes(data, separator)
+    stops = np.flatnonzero(is_end | (codes == ord(separator)))
+    stops = stops[np.searchsorted(insides.ravel(), stops, "right") % 2 == 0]
+    is_crlf = (codes[stops] == ord("\n")) & (codes[np.maximum(stops - 1, 0)] == ord("\r"))
+    spans = np.column_stack([np.append(0, stops[:-1] + 1), stops - is_crlf])
+    quoted = np.searchsorted(stops, insides[:, 1])
+    spans[quoted] = insides
+    cells = strings.between(data, spans.ravel()).take(np.arange(0, spans.size, 2))
 
-
-def split_words(line: str) -> list[str]:
-    """Return the cells of a line that white space separates. R puts them in quotes."""
-    return [plain or quoted.replace('""', '"') for quoted, plain in _WORD.findall(line)]
+    suspects = np.setdiff1d(strings.holding(cells, b'"'), quoted, assume_unique=True)
+    unclosed = strings.matching(cells, suspects, _UNCLOSED)
+    if strings.holds_any(cells, b'"'):
+        cells = strings.rewrite(cells, quoted, lambda some: pc.replace_substring(some, '""', '"'))
+    lasts = np.flatnonzero(is_end[stops])
+    rows = pa.ListArray.from_arrays(np.append(0, lasts + 1).astype(np.int32), cells)
+    return Split(rows, stops[lasts] + 1, np.unique(np.searchsorted(lasts, unclosed)))
 
 
 def is_tidy(data: bytes, separator: str) -> bool:
-    """Return whether every cell that opens with a quote is quoted just as RFC 4180 says."""
-    end = rf"{escaped(separator)}\r\n"
-    pattern = rf'\A(?:(?:"{_INSIDE}"| *(?:[^" {end}][^{end}]*)?)[{end}])*\z'
-    return bool(pc.match_substring_regex(pa.scalar(data, pa.binary()), pattern).as_py())
+    """Return whether every quote stands as RFC 4180 says, so that they open and close in turn."""
+    codes = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    outside = codes[np.append(quotes[::2] - 1, quotes[1::2] + 1)]
+    return len(quotes) % 2 == 0 and bool(strings.among(outside, f'{separator}"\r\n'.encode()).all())
+
+
+def _inside_quotes(data: bytes, separator: str) -> strings.Rows:
+    """Return where the text of each quoted cell begins and ends, as two columns."""
+    if not is_tidy(data, separator):
+        ends = re.escape(separator) + r"\r\n"
+        cells = re.finditer(rf"(?<![^{ends}]) *+{QUOTED} *+(?=[{ends}])".encode(), data)
+        return np.array([cell.span(1) for cell in cells], np.intp).reshape(-1, 2)
+    is_quote = np.frombuffer(data, np.uint8) == ord('"')
+    opens, closes = np.flatnonzero(is_quote).reshape(-1, 2).T
+    return np.column_stack([opens[~is_quote[opens - 1]] + 1, closes[~is_quote[closes + 1]]])
 
 
 def whole_rows(blocks: Iterable[Lines], separator: str) -> Iterator[Lines]:
@@ -68,11 +75,12 @@ def whole_rows(blocks: Iterable[Lines], separator: str) -> Iterator[Lines]:
     rest = None
     for lines in blocks:
         if rest:
-            lines = Lines(rest.data + lines.data, rest.first)
-        cut = _start_of_open_row(lines.data, separator)
-        rest = None if cut is None else lines.after(cut)
-        if whole := lines.data[:cut]:
-            yield Lines(whole, lines.first)
+            lines, rest = Lines(rest.data + lines.data, rest.first), None
+        if b'"' in lines.data and not is_tidy(lines.data, separator):
+            # One more quote closes any cell that is open, and is otherwise a row by itself.
+            cut = np.append(0, split_rows(lines.data + b'"\n', separator).ends)[-2]
+            lines, rest = Lines(lines.data[:cut], lines.first), lines.after(cut)
+        yield lines
         if rest and len(rest.data) > LINE_LIMIT:
             raise ValueError(
                 f"line {rest.first} opens a quote that is not closed within {LINE_LIMIT_TEXT}, "
@@ -80,19 +88,3 @@ def whole_rows(blocks: Iterable[Lines], separator: str) -> Iterator[Lines]:
             )
     if rest:
         yield rest
-
-
-def _start_of_open_row(data: bytes, separator: str) -> int | None:
-    """Return where the row begins whose quoted cell the next block may close, if there is one."""
-    # Quotes inside a cell come in pairs, so only the last odd run of them can have opened it.
-    backwards = data[: data.rfind(b'"') + 1][::-1]
-    run = _ODD_RUN.search(backwards)
-    if not run or backwards[run.end() : run.end() + 1] not in (
-        b"",
-        b"\n",
-        b"\r",
-        separator.encode(),
-    ):
-        return None
-    row = next(row for row in split_rows(data, separator) if row.end > len(backwards) - run.end())
-    return row.start if row.unclosed else None

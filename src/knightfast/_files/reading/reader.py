@@ -4,17 +4,18 @@ import re
 from itertools import chain
 
 from knightfast._files.block import Table
-from knightfast._files.reading import foreign
+from knightfast._files.reading import document, foreign
 from knightfast._files.reading.delimited import read_delimited
 from knightfast._files.reading.jsonl import read_jsonl
 from knightfast._files.reading.parquet import is_parquet, read_parquet
-from knightfast._files.reading.source import Source, peek
+from knightfast._files.reading.source import Source
 from knightfast._files.reading.text import read_lines
 from knightfast._files.request import Request
 from knightfast._files.summary import Doubts
+from knightfast._streams import narrowed, peek
 
 # An object on one of the first lines; what stands above it will be a bad row.
-_JSON_LINES = re.compile(rb'\s*(?:(?:[#/`][^\r\n]*|\{\s*\})\s+)*\{[ \t]*"')
+_JSON_LINES = re.compile(rb'\s*+(?:(?:[#/`][^\r\n]*+|\{\s*+\})\s++)*+\{[ \t]*+"')
 
 
 def read_table(source: Source, request: Request, doubts: Doubts) -> Table:
@@ -24,12 +25,16 @@ def read_table(source: Source, request: Request, doubts: Doubts) -> Table:
         return read_parquet(source, pieces, request)
     foreign.refuse_binary(source.name, head)
 
+    head, pieces = peek(narrowed(pieces))
+    foreign.refuse_text(source.name, head)
+    unit = "line"
+    if is_json := bool(document.OPENING.match(head)):
+        pieces, unit = document.as_lines(source, pieces, request)
     blocks = read_lines(pieces, doubts)
-    first = next(blocks, None)
-    if first is None:
+    if (first := next(blocks, None)) is None:
         raise ValueError(f"{source.name} is empty")
-    foreign.refuse_text(source.name, first.data)
+    blocks = chain([first], blocks)
     is_named_jsonl = source.extension in (".jsonl", ".ndjson") and b"{" in first.data
-    if is_named_jsonl or _JSON_LINES.match(first.data):
-        return read_jsonl(source, chain([first], blocks), request)
-    return read_delimited(source, first, blocks, request, doubts)
+    if is_json or is_named_jsonl or _JSON_LINES.match(first.data):
+        return read_jsonl(source, blocks, request, unit)
+    return read_delimited(source, blocks, request, doubts)

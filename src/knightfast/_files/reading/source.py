@@ -1,33 +1,28 @@
 """The bytes of the input: a file or a pipe, compressed or not."""
 
-import io
 import os
-import re
 import stat
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain
 from pathlib import PurePath
-from typing import IO, Any
-
-import pyarrow as pa
+from typing import IO
 
 from knightfast._files.progress import Progress
 from knightfast._files.request import STANDARD_STREAM
+from knightfast._streams import (
+    BLOCK,
+    compression_of,
+    decompressed,
+    file_status,
+    peek,
+    size_if_regular,
+)
 
-PIECE = 1 << 20
-"""The bytes read at a time: enough to hide Python's overhead, few enough to stay in cache."""
+PIECE = BLOCK
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
-
-_MAGIC_LENGTH = 16
-_MAGIC = {
-    "gzip": re.compile(rb"\x1f\x8b"),
-    "bz2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
-    "zstd": re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"),  # pzstd opens with a skip
-}
 
 
 def extensions(path: str) -> tuple[str, str | None]:
@@ -38,35 +33,27 @@ def extensions(path: str) -> tuple[str, str | None]:
 
 
 class Source:
-    """An open input. Its compression is told by its first bytes, as a pipe has no name."""
+    """An open input."""
 
     def __init__(self, path: str, file: IO[bytes], progress: Progress, stack: ExitStack) -> None:
         self.name = "standard input" if path == STANDARD_STREAM else path
-        self.extension = extensions(path)[0]
+        self.extension = extensions(path.removesuffix(".xz"))[0]
         self.progress = progress
         self._file = file
         self._stack = stack
-        self._size = _size_if_regular(file)
+        self._size = size_if_regular(file)
+        self.can_reread = self._size is not None
+        self._first_state = self._state()
         self._compressed = False
 
-    @property
-    def can_reread(self) -> bool:
-        """Whether `pieces` may be called again."""
-        return self._size is not None
-
     def pieces(self) -> Iterator[bytes]:
-        """Yield the content, decompressed."""
+        """Return the content, decompressed. Only if `can_reread` may this be called again."""
         if self.can_reread:
             self._file.seek(0)
         self.progress.restart(self._size, "B")
-        head = self._read(_MAGIC_LENGTH)
-        compression = next((name for name, magic in _MAGIC.items() if magic.match(head)), None)
-        self._compressed = compression is not None
-        stream = _Rejoined(head, self._read)
-        if compression:
-            yield from self._decompress(stream, compression)
-        else:
-            yield from iter(lambda: stream.read(PIECE), b"")
+        head, pieces = peek(iter(self._read, b""))
+        self._compressed = compression_of(head) is not None
+        return decompressed(pieces, self.name)
 
     def seekable(self, pieces: Iterable[bytes]) -> IO[bytes]:
         """Return the content as a file to jump about in, copying it there if need be."""
@@ -80,57 +67,21 @@ class Source:
         """Return a temporary file that lasts as long as this source."""
         return self._stack.enter_context(tempfile.TemporaryFile())
 
-    def _read(self, size: int) -> bytes:
-        data = self._file.read(size)
+    def check_unchanged(self) -> None:
+        """Raise if the file was cut, grew or was written over since it was opened."""
+        if self._state() != self._first_state:
+            raise ValueError(f"{self.name} changed while it was read; run again when it is whole")
+
+    def _state(self) -> tuple[int, int] | None:
+        status = file_status(self._file)
+        is_regular = status and stat.S_ISREG(status.st_mode)
+        return (status.st_size, status.st_mtime_ns) if status and is_regular else None
+
+    def _read(self) -> bytes:
+        data = self._file.read(PIECE)
+        self.check_unchanged()
         self.progress.advance(len(data))
         return data
-
-    def _decompress(self, stream: "_Rejoined", compression: str) -> Iterator[bytes]:
-        try:
-            with pa.CompressedInputStream(pa.PythonFile(stream, "r"), compression) as content:
-                yield from iter(lambda: content.read(PIECE), b"")
-        except (OSError, pa.ArrowException) as error:
-            if getattr(error, "errno", None):
-                raise
-            raise ValueError(
-                f"{self.name} cannot be decompressed as {compression} ({error}); "
-                "if it is cut short or damaged, fetch it again"
-            ) from None
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream whose first bytes were taken off to be looked at."""
-
-    def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
-        self._head = head
-        self._read = read
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = PIECE) -> bytes:
-        head, self._head = self._head[:size], self._head[size:]
-        return head + self._read(size - len(head))
-
-
-def _size_if_regular(file: IO[bytes]) -> int | None:
-    status = file_status(file)
-    is_whole_file = status and stat.S_ISREG(status.st_mode) and file.tell() == 0
-    return status.st_size if status and is_whole_file else None
-
-
-def file_status(file: IO[Any]) -> os.stat_result | None:
-    """Return what the system knows of an open file, or None for one that lives in memory."""
-    try:
-        return os.fstat(file.fileno())
-    except io.UnsupportedOperation:
-        return None
-
-
-def peek(pieces: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Return the first piece, and all the pieces."""
-    first = next(pieces, b"")
-    return first, chain([first], pieces)
 
 
 @contextmanager

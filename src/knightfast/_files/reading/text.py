@@ -1,59 +1,53 @@
-"""Bytes in any encoding, cut anywhere, become whole lines of UTF-8."""
+"""Bytes cut anywhere become whole lines of UTF-8."""
 
-import codecs
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, islice
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from knightfast._files.reading.source import peek
+from knightfast._files.strings import Flags, Rows
 from knightfast._files.summary import Doubt, Doubts
+from knightfast._streams import decoded
 
 LINE_LIMIT = 1 << 20
 LINE_LIMIT_TEXT = "1 MiB"
 
-MAX_CELLS = 1 << 22
-"""The cells of a block once its short rows are padded. Full rows never come to so many."""
-_FEW_COLUMNS = 16
-
-_WIDE_MARKS = (  # the mark of UTF-32 LE begins with that of UTF-16 LE
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# As Windows reads it: the five bytes that Python's codec refuses stand for themselves.
-_WINDOWS_1252 = "".join(bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(256))
+MAX_CELLS = 1 << 20
+"""The cells of a block once its short rows are padded."""
 
 
-class Lines(NamedTuple):
+@dataclass(frozen=True)
+class Lines:
     """Some whole lines of UTF-8, each with its line end."""
 
     data: bytes
     first: int
     """The number of the first of them in the file, from 1."""
 
+    @cached_property
+    def count(self) -> int:
+        """How many they are."""
+        return int(np.count_nonzero(are_line_ends(self.data)))
+
     def after(self, offset: int) -> "Lines":
         """Return the lines from a byte on."""
-        return Lines(self.data[offset:], self.first + count_lines(self.data[:offset]))
+        return Lines(self.data[offset:], self.first + Lines(self.data[:offset], 1).count)
 
 
-def count_lines(data: bytes) -> int:
-    """Count line ends of all three kinds."""
+def are_line_ends(data: bytes) -> Flags:
+    """Tell the last byte of each line, which may end in LF, CRLF or CR."""
     codes = np.frombuffer(data, np.uint8)
-    feeds = codes == ord("\n")
-    count = np.count_nonzero(feeds)
+    ends: Flags = codes == ord("\n")
     if b"\r" in data:
-        returns = codes == ord("\r")
-        count += np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & feeds[1:])
-    return int(count)
+        ends |= (codes == ord("\r")) & ~np.append(ends[1:], False)
+    return ends
 
 
 def read_lines(pieces: Iterator[bytes], doubts: Doubts) -> Iterator[Lines]:
-    """Yield a text in blocks of whole lines. Memory stays bounded whatever the text holds."""
+    """Yield a narrowed text in blocks of whole lines. Memory stays bounded whatever it holds."""
     number, rest = 1, b""
-    for piece in _narrowed(pieces):
+    for piece in pieces:
         data = rest + piece
         if len(data) > LINE_LIMIT and all(data.find(end, 0, LINE_LIMIT + 1) < 0 for end in b"\n\r"):
             raise ValueError(
@@ -65,78 +59,40 @@ def read_lines(pieces: Iterator[bytes], doubts: Doubts) -> Iterator[Lines]:
         cut = max(cut, data.rfind(b"\r", cut, -1) + 1)
         whole, rest = data[:cut], data[cut:]
         if whole:
-            yield _in_utf8(Lines(whole, number), doubts)
-            number += count_lines(whole)
+            yield (lines := _in_utf8(Lines(whole, number), doubts))
+            number += lines.count
     if rest:
         yield _in_utf8(Lines(rest + b"\n", number), doubts)
 
 
-def line_ends(data: bytes) -> Iterator[int]:
-    """Yield the byte at which each line ends."""
-    return accumulate(map(len, data.splitlines(keepends=True)))
+def line_ends(data: bytes) -> Rows:
+    """Return the byte after each line."""
+    return np.flatnonzero(are_line_ends(data)) + 1
 
 
 def with_few_cells(
-    blocks: Iterable[Lines], width: int, row_ends: Callable[[bytes], Iterator[int]] = line_ends
+    blocks: Iterable[Lines], width: int, row_ends: Callable[[bytes], Rows] = line_ends
 ) -> Iterator[Lines]:
     """Cut the blocks that would swell when their short rows are padded to a table's width."""
     rows = max(MAX_CELLS // width, 1)
     for lines in blocks:
-        if width <= _FEW_COLUMNS or count_lines(lines.data) <= rows:
+        if lines.count <= rows:
             yield lines
             continue
         start, number = 0, lines.first
-        for end in (*islice(row_ends(lines.data), rows - 1, None, rows), len(lines.data)):
-            if part := lines.data[start:end]:
-                yield Lines(part, number)
-            start, number = end, number + count_lines(part)
-
-
-def _narrowed(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Yield the pieces without a byte-order mark, and with UTF-16 and UTF-32 made UTF-8."""
-    head, pieces = peek(pieces)
-    encoding = _wide_encoding(head)
-    if encoding is None:
-        yield next(pieces).removeprefix(codecs.BOM_UTF8)
-        yield from pieces
-        return
-    try:
-        yield from map(str.encode, codecs.iterdecode(pieces, encoding))
-    except UnicodeDecodeError as error:
-        raise ValueError(
-            f"the input begins as {encoding.upper()} but is damaged or cut short "
-            f"({error.reason}); save it again, as UTF-8 if you can"
-        ) from None
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _WIDE_MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero half of each ASCII character.
-    even, odd = head[0:4096:2], head[1:4096:2]
-    for low, high, encoding in ((even, odd, "utf-16-le"), (odd, even, "utf-16-be")):
-        if high.count(0) > len(high) / 2 and low.count(0) < len(low) / 8:
-            return encoding
-    return None
+        for end in (*row_ends(lines.data)[rows - 1 :: rows], len(lines.data)):
+            part = Lines(lines.data[start:end], number)
+            if part.data.strip():
+                yield part
+            start, number = end, number + part.count
 
 
 def _in_utf8(lines: Lines, doubts: Doubts) -> Lines:
     """Judge each line by itself, for the first accent may come after gigabytes of ASCII."""
-    if _is_utf8(lines.data):
+    if lines.data.isascii() or lines.data.decode(errors="ignore").encode() == lines.data:
         return lines
     each = lines.data.splitlines(keepends=True)
-    others = [index for index, line in enumerate(each) if not _is_utf8(line)]
-    for index in others:
-        each[index] = each[index].decode("latin-1").translate(_WINDOWS_1252).encode()
+    mended = [line if line.isascii() else decoded(line).encode() for line in each]
+    others = [index for index, line in enumerate(each) if line != mended[index]]
     doubts.add(Doubt.NOT_UTF8, [lines.first + index for index in others])
-    return Lines(b"".join(each), lines.first)
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        if not data.isascii():
-            data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+    return Lines(b"".join(mended), lines.first)

@@ -1,0 +1,76 @@
+"""A JSON document that holds an array of records becomes JSON Lines."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import msgspec
+
+from knightfast._errors import shown
+from knightfast._files.reading.columns import count_names
+from knightfast._files.reading.source import PIECE, Source
+from knightfast._files.request import Request
+
+MAX_BYTES, MAX_VALUES = 32 << 20, 2_000_000
+
+OPENING = re.compile(rb'\s*+(?:\[\s*+[\[{]|\{\s*+"|\[[^\]]*+\]\s*+\Z)')
+_OPENS_A_LINE = re.compile(rb'\s*+\{[ \t]*+"')
+_SECOND_VALUE = re.compile(rb"\}[ \t]*+[\r\n]\s*+[^,\]}]")
+_RECORDS = re.compile(rb"\s*+\[\s*+[{\]]")
+_decode = msgspec.json.Decoder(list[msgspec.Raw] | dict[str, msgspec.Raw]).decode
+
+
+def as_lines(
+    source: Source, pieces: Iterator[bytes], request: Request
+) -> tuple[Iterator[bytes], str]:
+    """Return text that begins as JSON with a record on each line, and what a row is called."""
+
+    def refusal(why: str) -> ValueError:
+        return ValueError(
+            f"{source.name} is one JSON document, not JSON Lines, and {why}; write one object on "
+            "each line, as `jq -c '.[]'` and pandas' to_json(orient='records', lines=True) do"
+        )
+
+    data = bytearray()
+    for piece in pieces:
+        data += piece
+        if _OPENS_A_LINE.match(data) and _SECOND_VALUE.search(data, len(data) - len(piece) - 64):
+            return chain(_pieces(data), pieces), "line"
+        if len(data) > MAX_BYTES or data.count(b",") > MAX_VALUES:
+            raise refusal(f"is past the limit of {MAX_BYTES >> 20} MiB or {MAX_VALUES:,} values")
+    is_one_line = b"\n" not in data.strip()
+    try:
+        whole = _decode(data)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        if _OPENS_A_LINE.match(data) and (is_one_line or source.extension != ".json"):
+            return _pieces(data), "line"  # whose reader names the line, and takes NaN
+        raise refusal(f"cannot be read ({error})") from None
+    if isinstance(whole, list):
+        array = data
+    elif is_one_line and _is_one_row(whole, request):
+        return _pieces(data), "line"
+    else:
+        keys = [key for key, text in whole.items() if memoryview(text)[:1] == b"["]
+        array = bytearray(whole[keys[0]] if len(keys) == 1 else b"")
+    if not _RECORDS.match(array):
+        raise refusal("holds no single array of records")
+    if isinstance(whole, dict):
+        source.progress.note(f"reading the array {shown(keys[0])}, and nothing beside it")
+    lines = bytearray()
+    for record in whole if isinstance(whole, list) else _decode(array):
+        lines += record if is_one_line else msgspec.json.format(record, indent=0)
+        lines += b"\n"
+    return _pieces(lines or bytearray(b"\n")), "row"
+
+
+def _pieces(data: bytearray) -> Iterator[bytes]:
+    return (bytes(data[start : start + PIECE]) for start in range(0, len(data), PIECE))
+
+
+def _is_one_row(texts: dict[str, msgspec.Raw], request: Request) -> bool:
+    """Tell a lone line of JSON Lines from a wrapper round the rows, or a table kept by column."""
+    simple = [key for key, text in texts.items() if bytes(text)[:1] not in b"[{"]
+    if any(_RECORDS.match(text) and len(text) > 2 for text in texts.values()):
+        return bool(count_names(simple, request, sure=True))
+    is_indexed = any(key.isdigit() or count_names([key], request, sure=True) for key in texts)
+    return bool(simple) or not (is_indexed or any(bytes(t)[:1] == b"[" for t in texts.values()))
