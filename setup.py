@@ -1,4 +1,4 @@
-"""The compiled modules. Everything else about the package is in pyproject.toml."""
+"""The two compiled modules. Everything else about the package is in pyproject.toml."""
 
 import os
 import re
@@ -15,17 +15,16 @@ HEADER = PACKAGE / "include/knightfast.h"
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fvisibility=hidden"]
 
 
-def extension(pyx: Path) -> Extension:
-    """One module for each .pyx file, with the C files that lie beside it."""
-    is_native = pyx.stem == "_native"
-    library = PACKAGE.glob("_c/**/*.c") if is_native else pyx.parent.glob("*.c")
+def files(*patterns: str) -> list[str]:
+    return [path.as_posix() for pattern in patterns for path in sorted(PACKAGE.glob(pattern))]
+
+
+def extension(name: str, sources: list[str], headers: list[str]) -> Extension:
     return Extension(
-        "knightfast._native"
-        if is_native
-        else ".".join(pyx.relative_to("src").with_suffix("").parts),
-        sources=[path.as_posix() for path in [pyx, *sorted(library)]],
-        include_dirs=[HEADER.parent.as_posix(), PACKAGE.as_posix(), f"{PACKAGE.as_posix()}/_c"],
-        depends=[path.as_posix() for path in sorted(PACKAGE.rglob("*.h"))],
+        f"knightfast.{name}",
+        sources,
+        include_dirs=files("include", "_c"),
+        depends=headers,
         extra_compile_args=FLAGS,
     )
 
@@ -33,7 +32,10 @@ def extension(pyx: Path) -> Extension:
 setup(
     version=re.findall(r'#define KF_VERSION "(.+)"', HEADER.read_text())[0],
     ext_modules=cythonize(
-        [extension(pyx) for pyx in sorted(PACKAGE.rglob("*.pyx"))],
+        [
+            extension("_native", files("_native/_native.pyx", "_c/**/*.c"), files("**/*.h")),
+            extension("core", files("core.pyx"), files("include/*.h")),
+        ],
         build_dir="build/cython",
         include_path=["src"],
         compiler_directives={

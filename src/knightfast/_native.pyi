@@ -1,3 +1,136 @@
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, final
+
+from numpy.typing import NDArray
+from typing_extensions import disjoint_base
+
+MAX_PATH: int
+UNREACHABLE: int
+INVALID: int
+NO_KNIGHT: int
+NO_TARGET: int
+FREE: int
+PINNED: int
+IN_CHECK: int
+
+def kernel() -> str: ...
+def kernels() -> list[str]: ...
+
+# ---- One board ----
+
+AVOID: dict[str, int]
+TARGETS: dict[str, int]
+LETTERS: str
+
+_Rules = tuple[object, object, object, object]
+
+@final
+class Board:
+    @property
+    def turn(self) -> Literal["white", "black"] | None: ...
+    @property
+    def occupied(self) -> int: ...
+    @property
+    def row(self) -> bytes: ...
+    def fen(self) -> str: ...
+    def pieces(self) -> dict[str, int]: ...
+    def knights(self, knight: object, side: object) -> int: ...
+    def targets(self, target: object, side: object) -> int: ...
+    def terrain(self, knight: object, rules: _Rules) -> tuple[int, int]: ...
+    def distance(self, target: object, knight: object, side: object, rules: _Rules) -> int: ...
+    def best(
+        self, target: object, knight: object, side: object, rules: _Rules
+    ) -> list[tuple[int, int, int]]: ...
+    def distance_map(self, knight: object, side: object, rules: _Rules) -> list[int]: ...
+    def report(self, target: object, rules: _Rules) -> list[list[int]]: ...
+
+def read_board(fen: object, moves: object, plies: object) -> Board: ...
+def board_at(boards: NDArray[Any], row: int) -> Board: ...
+def parse_fen(value: object, argument: str = "fen") -> str: ...
+def parse_plies(value: object) -> int: ...
+def parse_rules(avoid: object, capture: object, safe_end: object, legal: object) -> _Rules: ...
+def parse_target(value: object, argument: str = "target") -> tuple[int, int]: ...
+
+# ---- Columns ----
+
+@disjoint_base
+class Column:
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+@final
+class ListColumn(Column):
+    def __new__(cls, items: Sequence[Any]) -> ListColumn: ...
+
+@final
+class LazyColumn(Column):
+    def __new__(cls, length: int, part: Callable[[int, int], Column]) -> LazyColumn: ...
+
+@final
+class ArrayColumn(Column):
+    def __new__(cls, array: NDArray[Any], nulls: NDArray[Any] | None = None) -> ArrayColumn: ...
+
+@final
+class ArrowColumn(Column):
+    def __new__(cls, column: object) -> ArrowColumn: ...
+    @property
+    def foreign_type(self) -> str | None: ...
+
+@final
+class Reasons:
+    def __len__(self) -> int: ...
+    @property
+    def rows(self) -> bytes: ...
+    @property
+    def offsets(self) -> bytes: ...
+    @property
+    def text(self) -> bytes: ...
+
+@final
+class Form:
+    def __new__(
+        cls,
+        arguments: dict[str, str],
+        results: list[NDArray[Any]],
+        adapt: Callable[[Mapping[str, str], Sequence[Any]], list[Any]],
+    ) -> Form: ...
+
+_Values = tuple[object, ...]
+
+def routes(
+    question: str,
+    form: Form,
+    values: _Values,
+    open_end: object,
+    out: object,
+    errors: object,
+    workers: object,
+) -> NDArray[Any]: ...
+def look_up(
+    table: bytes | None, form: Form, values: _Values, out: object, errors: object, workers: object
+) -> NDArray[Any]: ...
+def boards(
+    form: Form, values: _Values, plies: object, errors: object, workers: object
+) -> NDArray[Any]: ...
+def boards_of_bitboards(form: Form, values: _Values, errors: object) -> NDArray[Any]: ...
+def boards_of_codes(
+    codes: ArrayColumn, form: Form, values: _Values, errors: object
+) -> NDArray[Any]: ...
+def pieces(letters: str, form: Form, values: _Values) -> NDArray[Any]: ...
+def fens(boards: NDArray[Any]) -> NDArray[Any]: ...
+def positions(
+    question: str,
+    form: Form,
+    values: _Values,
+    plies: object,
+    rules: _Rules,
+    errors: object,
+    workers: object,
+    collect: Callable[[int, int, bytes], None] | None = None,
+) -> list[NDArray[Any]]: ...
+
+# ---- The order of stops ----
+
 MAX_STOPS: int
 
 def best_order(first_legs: list[int], legs: list[list[int]]) -> list[int]: ...

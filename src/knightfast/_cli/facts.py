@@ -38,7 +38,7 @@ def _attacks(args: argparse.Namespace) -> int:
 
 
 def _info(args: argparse.Namespace) -> int:
-    from knightfast._kernels.choice import kernel
+    from knightfast._native import kernel
 
     facts = {"version": __version__, "kernel": kernel(), "include": get_include()}
     return answer(args, "\n".join(f"{name}: {fact}" for name, fact in facts.items()), facts)

@@ -12,7 +12,7 @@ from knightfast._cli import batch, bench, facts, maps, route, serve, visit
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import MissingExtraError, shown
 from knightfast._facade import __version__
-from knightfast._position.compiled import TARGETS
+from knightfast._native import TARGETS
 
 COMMAND_MODULES = (route, visit, maps, facts, batch, serve, bench)
 

@@ -11,7 +11,7 @@ from knightfast._diagram.arguments import parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
 from knightfast._errors import shown
 from knightfast._facade import all_paths, count_paths, path
-from knightfast._position.options import parse_target
+from knightfast._native import parse_target
 from knightfast._position.reasons import why_no_route
 from knightfast._squares import names_of, parse_ends, parse_square
 

@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from knightfast._errors import as_integer, parse_count, refusal
+from knightfast._native import NO_TARGET, parse_fen
 from knightfast._paths import ATTACKS
-from knightfast._position.compiled import NO_TARGET
-from knightfast._position.options import parse_fen
 from knightfast._position.position import Position, pieces_of
 from knightfast._squares import (
     NAMES,

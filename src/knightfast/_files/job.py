@@ -17,7 +17,7 @@ from knightfast._files.workers import in_order
 from knightfast._files.writing.destination import Sink, is_terminal, open_destination
 from knightfast._files.writing.formats import check_output, choose_writer
 from knightfast._files.writing.writers import Encoded
-from knightfast.batch._workers import parse_workers
+from knightfast._workers import parse_workers
 
 
 def run(request: Request, note: Note) -> int:

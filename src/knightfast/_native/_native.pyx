@@ -1,6 +1,21 @@
+# cython: binding=False, embedsignature=True, embedsignature.format=clinic
 """The private extension: Python objects and Arrow in, the C library's stages, buffers out.
 
 Its files share one namespace. It loads NumPy only when a column is asked about.
 """
 
+include "library.pxi"
+include "kernels.pxi"
+include "scratch.pxi"
+include "objects.pxi"
+include "wording.pxi"
+include "board.pxi"
+include "strides.pxi"
+include "columns.pxi"
+include "arrow.pxi"
+include "job.pxi"
+include "route_jobs.pxi"
+include "board_jobs.pxi"
+include "position_jobs.pxi"
 include "tour.pxi"
+include "grid.pxi"

@@ -1,1 +1,1 @@
-"""Positions: FEN, moves, rules and targets. The C headers serve Position and batch alike."""
+"""One position: its arguments, its questions, and the reason why one has no route."""

@@ -1,54 +1,73 @@
 """Knight routes in a real position."""
 
-import re
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-import knightfast.core as core
-from knightfast._paths import Routes, by_name, with_landings
-from knightfast._position.compiled import NOT_GIVEN, SIDES, Board
-from knightfast._position.options import (
-    Avoid,
-    HasFen,
-    Rules,
-    Side,
-    parse_fen,
-    parse_knight,
-    parse_moves,
-    parse_plies,
-    parse_rules,
-    parse_side,
-    parse_target,
-)
-from knightfast._squares import NAMES, MaskLike, SquareLike, members, names_of, parse_square
+from knightfast._errors import refusal
+from knightfast._native import Board, read_board
+from knightfast._paths import Route, every_path, first_path, path_count, second_squares
+from knightfast._position.options import Avoid, HasFen, HasUci, Rules, Side
+from knightfast._squares import NAMES, MaskLike, SquareLike, members, names_of
+from knightfast.core import _mask_route
+
+_STATES: tuple[Literal["free", "pinned", "in check"], ...] = ("free", "pinned", "in check")
+
+
+class KnightReport(NamedTuple):
+    """The facts about one knight, as if its side were to move."""
+
+    square: str
+    side: Literal["white", "black"]
+    state: Literal["free", "pinned", "in check"]
+    mobility: int
+    """The number of squares at one move."""
+    reach: int
+    """The number of squares at one move or more."""
+    distance: int | None
 
 
 class Position:
-    """A board, from a FEN or an EPD line, after at most `plies` of the UCI `moves`.
+    """A board, from a FEN, an EPD line or a board object, after at most `plies` of the `moves`.
 
     In every question one knight moves while all else stands still.
 
-    target:   squares, "check" (where the knight attacks the enemy king) or "outpost".
+    target:   squares, "check" (where the knight attacks the enemy king), "outpost" or "fork".
     knight:   the square of the knight that moves. By default the best one of `side` answers.
     side:     "white" or "black". By default the side to move.
     avoid:    pass through no "occupied" square; with "pawns", also none that an enemy pawn
-              attacks; with "attacked", also none that any enemy piece attacks.
+              attacks; with "attacked", also none that any enemy piece attacks; with
+              "losing", also none on which the knight comes off worse in the exchange.
     capture:  the last move may take an enemy piece other than a king.
-    safe_end: the last square too is free of the attacks that `avoid` names.
+    safe_end: `avoid` holds for the last square too.
     legal:    the knight may not leave its king attacked.
     """
 
     __slots__ = ("_board",)
 
     def __init__(
-        self, fen: str | HasFen, *, moves: str | None = None, plies: int | None = None
+        self,
+        fen: "str | HasFen | Position",
+        *,
+        moves: str | Sequence[str | HasUci] | None = None,
+        plies: int | None = None,
     ) -> None:
-        self._board = Board(parse_fen(fen), parse_moves(moves), parse_plies(plies))
+        if moves is not None and isinstance(moves, list | tuple):
+            moves = " ".join(map(_text_of_move, moves))
+        self._board = read_board(fen, moves, plies)
 
     def __repr__(self) -> str:
-        return f"Position({self._fen()!r})"
+        return f"Position({self._board.fen()!r})"
 
     def __reduce__(self) -> tuple[type["Position"], tuple[str]]:
-        return type(self), (self._fen(),)
+        return type(self), (self._board.fen(),)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self._board.row == other._board.row if isinstance(other, Position) else NotImplemented
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._board.row)
 
     @property
     def occupied(self) -> int:
@@ -58,25 +77,23 @@ class Position:
     @property
     def turn(self) -> Literal["white", "black"] | None:
         """The side to move, or None if the FEN names none."""
-        if self._board.turn == NOT_GIVEN:
-            return None
-        return "white" if self._board.turn == SIDES["white"] else "black"
+        return self._board.turn
 
     def board_fen(self) -> str:
         """Return the board field of the FEN."""
-        pieces = pieces_of(self)
-        letters = [pieces.get(square, ".") for square in range(64)]
-        ranks = ("".join(letters[first : first + 8]) for first in range(56, -1, -8))
-        return re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(ranks))
+        return self._board.fen().partition(" ")[0]
 
     def knights(self, side: Side | None = None) -> list[str]:
         """Return the squares of the knights of `side`, by default the side to move."""
-        return names_of(self._board.knights(NOT_GIVEN, parse_side(side)))
+        return names_of(self._board.knights(None, side))
+
+    def targets(self, target: MaskLike, *, side: Side | None = None) -> list[str]:
+        """Return the squares that a target comes to for `side`, by default the side to move."""
+        return names_of(self._board.targets(target, side))
 
     def blocked(self, knight: SquareLike, *, avoid: Avoid = "occupied") -> int:
         """Return the mask of what a knight may not pass through, pins and last squares aside."""
-        rules = parse_rules(avoid, capture=False, safe_end=True, legal=False)
-        return self._board.terrain(parse_square(knight, "knight"), rules)[0]
+        return self._board.terrain(knight, (avoid, False, True, False))[0]
 
     def distance(
         self,
@@ -90,7 +107,7 @@ class Position:
         legal: bool = True,
     ) -> int | None:
         """Return the fewest moves to `target`, or None if there is no route."""
-        moves, _ = self._best(target, knight, side, parse_rules(avoid, capture, safe_end, legal))
+        moves = self._board.distance(target, knight, side, (avoid, capture, safe_end, legal))
         return moves if moves >= 0 else None
 
     def path(
@@ -105,8 +122,8 @@ class Position:
         legal: bool = True,
     ) -> list[str] | None:
         """Return a shortest path of the lowest-numbered of the best knights, or None."""
-        routes = self._routes(target, knight, side, parse_rules(avoid, capture, safe_end, legal))
-        return next((each.first() for each in routes.values()), None)
+        routes = self._routes(target, knight, side, (avoid, capture, safe_end, legal))
+        return next(map(first_path, routes.values()), None)
 
     def all_paths(
         self,
@@ -120,8 +137,8 @@ class Position:
         legal: bool = True,
     ) -> list[list[str]]:
         """Return every shortest path of all the best knights, sorted."""
-        routes = self._routes(target, knight, side, parse_rules(avoid, capture, safe_end, legal))
-        return sorted(path for each in routes.values() for path in each.all())
+        routes = self._routes(target, knight, side, (avoid, capture, safe_end, legal))
+        return sorted(path for each in routes.values() for path in every_path(each))
 
     def count_paths(
         self,
@@ -135,8 +152,8 @@ class Position:
         legal: bool = True,
     ) -> int:
         """Return the number of shortest paths of all the best knights."""
-        routes = self._routes(target, knight, side, parse_rules(avoid, capture, safe_end, legal))
-        return sum(each.count() for each in routes.values())
+        routes = self._routes(target, knight, side, (avoid, capture, safe_end, legal))
+        return sum(map(path_count, routes.values()))
 
     def next_moves(
         self,
@@ -150,11 +167,11 @@ class Position:
         legal: bool = True,
     ) -> list[str]:
         """Return the first moves of the shortest paths, in UCI and in square-number order."""
-        routes = self._routes(target, knight, side, parse_rules(avoid, capture, safe_end, legal))
+        routes = self._routes(target, knight, side, (avoid, capture, safe_end, legal))
         return [
             NAMES[origin] + landing
             for origin, each in routes.items()
-            for landing in names_of(each.second_squares())
+            for landing in names_of(second_squares(each))
         ]
 
     def distance_map(
@@ -168,28 +185,53 @@ class Position:
         legal: bool = True,
     ) -> dict[str, int]:
         """Return, for every square on which a route can end, the least distance of any knight."""
-        rules = parse_rules(avoid, capture, safe_end, legal)
-        searches = []
-        for origin in members(self._board.knights(parse_knight(knight), parse_side(side))):
-            blocked, landings = self._board.terrain(origin, rules)
-            searches.append(with_landings(core.levels(1 << origin, blocked), landings))
-        return by_name(*searches)
+        moves = self._board.distance_map(knight, side, (avoid, capture, safe_end, legal))
+        return {name: each for name, each in zip(NAMES, moves, strict=True) if each >= 0}
 
-    def _fen(self) -> str:
-        return self.board_fen() + (f" {self.turn[0]}" if self.turn else "")
-
-    def _best(
-        self, target: object, knight: object, side: object, rules: Rules
-    ) -> tuple[int, list[tuple[int, int, int]]]:
-        return self._board.best(parse_target(target), parse_knight(knight), parse_side(side), rules)
+    def report(
+        self,
+        target: MaskLike | None = None,
+        *,
+        avoid: Avoid = "occupied",
+        capture: bool = True,
+        safe_end: bool = True,
+        legal: bool = True,
+    ) -> list[KnightReport]:
+        """Return the facts about every knight of both sides, in square-number order."""
+        entries = self._board.report(target, (avoid, capture, safe_end, legal))
+        return [
+            KnightReport(
+                NAMES[square],
+                "white" if white else "black",
+                _STATES[state],
+                mobility,
+                reach,
+                moves if moves >= 0 else None,
+            )
+            for square, white, state, mobility, reach, moves in entries
+        ]
 
     def _routes(
         self, target: object, knight: object, side: object, rules: Rules
-    ) -> dict[int, Routes]:
+    ) -> dict[int, Route]:
         return {
-            origin: Routes(core.levels, 1 << origin, ends, blocked)
-            for origin, ends, blocked in self._best(target, knight, side, rules)[1]
+            origin: _mask_route(1 << origin, ends, blocked)
+            for origin, ends, blocked in self._board.best(target, knight, side, rules)
         }
+
+
+def _text_of_move(move: object) -> str:
+    text = move.uci() if hasattr(move, "uci") else move
+    if not isinstance(text, str):
+        raise TypeError(refusal("each item of moves", "text, or have a uci() method", move))
+    return text
+
+
+def position_of(board: Board) -> Position:
+    """Return the Position of a board that has been read."""
+    position = object.__new__(Position)
+    position._board = board
+    return position
 
 
 def pieces_of(position: Position) -> dict[int, str]:

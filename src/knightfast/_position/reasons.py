@@ -1,9 +1,8 @@
 """Why a question about a position has no route, for the command and the page to say."""
 
-from knightfast._position.compiled import NO_KNIGHT, NO_TARGET
-from knightfast._position.options import parse_knight, parse_rules, parse_side, parse_target
+from knightfast._native import IN_CHECK, NO_KNIGHT, NO_TARGET, PINNED
 from knightfast._position.position import Position
-from knightfast._squares import NAMES, members
+from knightfast._squares import NAMES
 
 
 def why_no_route(
@@ -18,7 +17,8 @@ def why_no_route(
     legal: object = True,
 ) -> str | None:
     """Return the reason in a few words, or None if there is a route."""
-    moves, _ = position._best(target, knight, side, parse_rules(avoid, capture, safe_end, legal))
+    board, rules = position._board, (avoid, capture, safe_end, legal)
+    moves = board.distance(target, knight, side, rules)
     if moves >= 0:
         return None
     if moves == NO_KNIGHT:
@@ -26,22 +26,31 @@ def why_no_route(
     if moves == NO_TARGET:
         return "no target: no square in this position fits it"
 
-    board = position._board
-    origins = list(members(board.knights(parse_knight(knight), parse_side(side))))
-    if legal and board.king_attackers(origins[0], lifted=False):
+    tried = board.knights(knight, side)
+    entries = [entry for entry in board.report(None, rules) if tried >> entry[0] & 1]
+    states = {NAMES[square]: state for square, _, state, *_ in entries}
+    if legal and IN_CHECK in states.values():
         return "in check: a route is then one move that blocks or takes the attacker"
-    pinned = [NAMES[each] for each in origins if legal and board.king_attackers(each, lifted=True)]
-    if len(pinned) == len(origins):
+    pinned = [name for name, state in states.items() if legal and state == PINNED]
+    if len(pinned) == len(states):
         return f"pinned: no knight move from {' or '.join(pinned)} is legal"
 
     def may_land(*, safely: object) -> bool:
-        rules = parse_rules(avoid, capture, safely, legal=False)
-        squares = board.targets(parse_target(target), origins[0])
-        return any(squares & board.terrain(origin, rules)[1] for origin in origins)
+        squares = board.targets(target, bool(entries[0][1]))
+        unpinned = avoid, capture, safely, False
+        return any(squares & board.terrain(name, unpinned)[1] for name in states)
 
     if not may_land(safely=False):
         return "the target is occupied" + (" by a piece that cannot be taken" if capture else "")
     if not may_land(safely=safe_end):
-        return "the target is attacked, and the route must end on a safe square"
-    cause = "every way there is occupied" + ("" if avoid == "occupied" else " or attacked")
+        danger = "loses the knight" if avoid == "losing" else "is attacked"
+        return f"the target {danger}, and the route must end on a safe square"
+    unsafe = (
+        ""
+        if avoid == "occupied"
+        else " or loses the knight"
+        if avoid == "losing"
+        else " or attacked"
+    )
+    cause = f"every way there is occupied{unsafe}"
     return cause + (f", and the knight on {' and '.join(pinned)} is pinned" if pinned else "")

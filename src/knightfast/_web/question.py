@@ -7,7 +7,7 @@ from operator import and_
 from typing import Any
 
 from knightfast._facade import all_paths, distance_map, path
-from knightfast._position.options import parse_rules, parse_target
+from knightfast._native import parse_rules, parse_target
 from knightfast._position.position import Position
 from knightfast._position.reasons import why_no_route
 from knightfast._squares import NUMBERS, names_of, parse_ends, parse_mask, parse_square

@@ -1,12 +1,28 @@
 """Columns of questions, answered in compiled code. Results are NumPy arrays.
 
-A row without an answer holds a negative code, so `distance <= 3` takes such rows in.
+A row without an answer holds a negative code, so `distance <= 3` is true of such rows too.
 """
 
-from knightfast._kernels.choice import kernel, kernels
-from knightfast._kernels.compiled import MAX_PATH
-from knightfast._position.compiled import NO_KNIGHT, NO_TARGET
-from knightfast.batch._positions import position_count_paths, position_distance, position_path
+from knightfast._native import (
+    FREE,
+    IN_CHECK,
+    INVALID,
+    MAX_PATH,
+    NO_KNIGHT,
+    NO_TARGET,
+    PINNED,
+    UNREACHABLE,
+    kernel,
+    kernels,
+)
+from knightfast.batch._boards import Boards, boards
+from knightfast.batch._positions import (
+    position_count_paths,
+    position_distance,
+    position_distance_map,
+    position_path,
+    position_report,
+)
 from knightfast.batch._questions import (
     count_paths,
     distance,
@@ -16,14 +32,18 @@ from knightfast.batch._questions import (
     path,
     square_name,
 )
-from knightfast.batch._results import INVALID, UNREACHABLE
 
 __all__ = [
+    "FREE",
     "INVALID",
+    "IN_CHECK",
     "MAX_PATH",
     "NO_KNIGHT",
     "NO_TARGET",
+    "PINNED",
     "UNREACHABLE",
+    "Boards",
+    "boards",
     "count_paths",
     "distance",
     "distance_map",
@@ -34,6 +54,8 @@ __all__ = [
     "path",
     "position_count_paths",
     "position_distance",
+    "position_distance_map",
     "position_path",
+    "position_report",
     "square_name",
 ]

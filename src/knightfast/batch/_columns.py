@@ -1,166 +1,186 @@
-"""Columns as people hold them, each read a piece at a time and never converted whole."""
+"""Which of a call's values are columns, and of what kind. The extension then reads them."""
 
 import array as builtin_array
 import sys
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol, TypeAlias
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from knightfast._errors import is_bool, refusal
-from knightfast.batch._arrow import ArrowColumn
-from knightfast.batch._pieces import CELL_ROWS, INTEGER_ROWS, Array, Piece, of_array, of_list
+from knightfast._errors import as_integer, is_bool, refusal
+from knightfast._native import ArrayColumn, ArrowColumn, Column, LazyColumn, ListColumn
+from knightfast._squares import NUMBERS
 
-Index: TypeAlias = tuple[slice, ...]
+Array: TypeAlias = NDArray[Any]
+
+_FLOAT_ADVICE = (
+    ": a float keeps only 53 of a mask's 64 bits. Integers turn into floats when NumPy mixes "
+    "large and small Python ints, and in pandas after one null, iterrows() or the pyarrow CSV "
+    "engine; build or read the column as uint64, 'UInt64' or text"
+)
+_NAMES_ADVICE = (
+    "it could mean either, so write kf.mask([...]) to block these squares in every row, "
+    "or give each row a set of its own"
+)
 
 
-class Column(Protocol):
-    """What the rest of the package needs to know of a column."""
+def adapt(roles: Mapping[str, str], values: Sequence[Any]) -> list[Any]:
+    """Return a Column for each value that is one; any other stands for every row."""
+    arguments = [
+        (name, role, value) for (name, role), value in zip(roles.items(), values, strict=True)
+    ]
+    for name, role, value in arguments:
+        if role.startswith(("square", "target")) and "mask" not in role and _is_coordinates(value):
+            warnings.warn(
+                f"{name}={value} is read as two rows, the squares {value[0]} and {value[1]}: write "
+                f"a list for that, or kf.square(file={value[0]}, rank={value[1]}) for one square",
+                stacklevel=3,
+            )
+            break
+    return [_Argument(name, role).adapt(value) for name, role, value in arguments]
 
-    shape: tuple[int, ...]
-    rows_at_once: int
-    foreign_type: str | None  # "float", "bool" or another type that is neither integer nor text
 
-    def piece(self, index: Index) -> Piece:
-        """Return the elements within one slice for each axis."""
+def _is_coordinates(value: object) -> bool:
+    is_pair = isinstance(value, tuple) and len(value) == 2
+    return is_pair and all(as_integer(each) in range(9) for each in value)  # type: ignore[attr-defined]
 
-    def memory(self) -> list[Array]:
-        """Return the arrays of integers that the column reads, which `out` might overlap."""
+
+class _Argument:
+    def __init__(self, name: str, role: str) -> None:
+        self._name, self._role = name, role
+
+    def adapt(self, value: Any) -> Any:
+        if value is None or isinstance(value, str | int | bytes | bytearray | np.generic | Column):
+            return value
+        if isinstance(value, np.ndarray):
+            return self._of_array(value) if value.ndim else value[()]
+        if isinstance(value, builtin_array.array | memoryview):
+            return self.adapt(np.asarray(value))
+        if isinstance(value, Sequence):
+            return self._of_sequence(value if isinstance(value, list | tuple) else list(value))
+        if (column := self._of_pandas(value)) is not None:
+            return column
+        # Arrow is flat and labelled arrays may not be, but xarray offers both.
+        is_labelled = hasattr(value, "dims") and hasattr(value, "__array__")
+        if _exports_arrow(value) and not is_labelled:
+            return self._of_arrow(value)
+        if hasattr(value, "__array__"):
+            return self.adapt(np.asarray(value))
+        if isinstance(value, Iterator) and not hasattr(value, "__int__"):
+            advice = "make a list of it for a column, or a set for one mask"
+            raise TypeError(refusal(self._name, "a column or one value", value, advice))
+        return value
+
+    def _check(self, foreign_type: str | None) -> None:
+        """Refuse a column that holds neither integers nor text."""
+        if foreign_type and not (foreign_type == "bool" and self._role in ("side", "turn")):
+            advice = _FLOAT_ADVICE if foreign_type == "float" and "mask" in self._role else ""
+            raise TypeError(
+                f"{self._name} must be a column of integers or text, got {foreign_type}{advice}"
+            )
+
+    def _of_arrow(self, value: object) -> Column:
+        column = ArrowColumn(value)
+        self._check(column.foreign_type)
+        return column
+
+    def _of_array(self, array: Array, nulls: Array | None = None) -> Column:
+        if isinstance(array, np.ma.MaskedArray):
+            return self._of_array(array.data, array.mask if array.mask.ndim else None)
+        if array.dtype.kind not in "iuO" and _is_void(array, nulls):
+            return ArrayColumn(np.broadcast_to(np.array(None), array.shape))
+        self._check(_foreign_type(array.dtype))
+        if array.dtype.kind != "T":
+            return ArrayColumn(array, nulls)
+        if array.ndim > 1 or nulls is not None:  # only NumPy itself can read a StringDType
+            return ArrayColumn(array.astype(object), nulls)
+        return LazyColumn(len(array), lambda first, stop: ListColumn(array[first:stop].tolist()))
+
+    def _of_sequence(self, items: Sequence[Any]) -> Column:
+        if self._name == "blocked" and _holds_only_single_names(items):
+            rule = "a column of masks or one mask"
+            raise ValueError(refusal(self._name, rule, items, _NAMES_ADVICE))
+        if items and _is_nested(items[0]):
+            return self._of_nested(items)
+        if items and is_bool(items[0]) and all(map(is_bool, items)):
+            self._check("bool")
+        elif items and isinstance(items[0], float) and all(isinstance(x, float) for x in items):
+            self._check("float" if any(x == x for x in items) else None)
+        return ListColumn(items)
+
+    def _of_nested(self, items: Sequence[Any]) -> Column:
+        # As objects, so that Python's ints never pass through float64.
+        try:
+            nested = np.array(self._listed(items), dtype=object)
+        except ValueError:
+            nested = None
+        if nested is None or any(map(_is_nested, nested.flat)):
+            advice = "for several squares in one row, use a set or a text"
+            raise ValueError(refusal(self._name, "nested lists of equal lengths", items, advice))
+        return ArrayColumn(nested)
+
+    def _listed(self, item: Any) -> Any:
+        """Return nested lists, with None for what a masked array masks."""
+        if isinstance(item, list | tuple):
+            return [self._listed(each) for each in item] if item and _is_nested(item[0]) else item
+        return np.asanyarray(item).tolist() if _is_nested(item) else item
+
+    def _of_pandas(self, value: Any) -> Column | None:
+        pandas = sys.modules.get("pandas")
+        if pandas is None:
+            return None
+        if isinstance(value, pandas.Series | pandas.Index):
+            if isinstance(value.dtype, np.dtype):
+                return self._of_array(np.asarray(value.values))
+            value = value.array
+        if isinstance(value, pandas.arrays.ArrowExtensionArray):
+            return self._of_arrow(value.__arrow_array__())
+        if not isinstance(value, pandas.api.extensions.ExtensionArray):
+            return None
+        if hasattr(value, "_data") and hasattr(
+            value, "_mask"
+        ):  # nullable; no public name has these
+            return self._of_array(value._data, value._mask)
+        foreign_type = _foreign_type(getattr(value.dtype, "categories", value).dtype)
+        self._check(None if foreign_type and value.isna().all() else foreign_type)
+        return LazyColumn(len(value), lambda first, stop: _of_extension(value[first:stop]))
+
+
+def _of_extension(part: Any) -> Column:
+    """The nulls are taken out first, or pandas would turn the integers into floats."""
+    nulls = np.asarray(part.isna())
+    present = np.asarray(part[~nulls])
+    filled = np.zeros(len(part), present.dtype if present.dtype.kind in "iub" else object)
+    filled[~nulls] = present
+    return ArrayColumn(filled, nulls)
+
+
+def _exports_arrow(value: object) -> bool:
+    return hasattr(value, "__arrow_c_array__") or hasattr(value, "__arrow_c_stream__")
+
+
+def _is_nested(item: object) -> bool:
+    return isinstance(item, list | tuple) or (
+        hasattr(item, "__array__") and getattr(item, "ndim", 0) > 0
+    )
 
 
 def _foreign_type(dtype: Any) -> str | None:
-    if dtype.kind in "iuSUTO":
-        return None
-    return {"f": "float", "b": "bool"}.get(dtype.kind, str(dtype))
+    return (
+        None if dtype.kind in "iuSUTO" else {"f": "float", "b": "bool"}.get(dtype.kind, str(dtype))
+    )
 
 
-def _is_void(array: Array) -> bool:
+def _is_void(array: Array, nulls: Array | None) -> bool:
     """Tell an array with nothing in it: NumPy and pandas make those of floats."""
-    if array.dtype.kind != "f" or not array.size:
-        return not array.size
-    return bool(np.isnan(np.fmax.reduce(array, axis=None)))
+    if not array.size or (nulls is not None and nulls.all()):
+        return True
+    return array.dtype.kind == "f" and bool(np.isnan(np.fmax.reduce(array, axis=None)))
 
 
-class _ArrayColumn:
-    def __init__(self, array: Array) -> None:
-        self._array = array
-        self.shape = array.shape
-        if array.dtype.kind in "iu":
-            self.rows_at_once, self.foreign_type = INTEGER_ROWS, None
-        else:
-            self.rows_at_once = max(1, CELL_ROWS * 64 // max(64, array.itemsize))
-            self.foreign_type = None if _is_void(array) else _foreign_type(array.dtype)
-
-    def piece(self, index: Index) -> Piece:
-        return of_array(self._array[index])
-
-    def memory(self) -> list[Array]:
-        return [self._array]
-
-
-class _MaskedColumn(_ArrayColumn):
-    def __init__(self, array: Any) -> None:
-        super().__init__(array)
-        self.rows_at_once = min(self.rows_at_once, CELL_ROWS)
-
-    def piece(self, index: Index) -> Piece:
-        part: Any = self._array[index]
-        return of_array(part.data).with_nulls(np.ma.getmaskarray(part).ravel())
-
-
-class _ListColumn:
-    rows_at_once = CELL_ROWS
-
-    def __init__(self, items: Sequence[Any]) -> None:
-        self._items = items
-        self.shape: tuple[int, ...] = (len(items),)
-        self.foreign_type = None
-        if items and is_bool(items[0]) and all(map(is_bool, items)):
-            self.foreign_type = "bool"
-        elif items and isinstance(items[0], float) and all(isinstance(x, float) for x in items):
-            self.foreign_type = "float" if any(x == x for x in items) else None
-
-    def piece(self, index: Index) -> Piece:
-        part = self._items[index[0]]
-        return of_list(part if type(part) is list else list(part))
-
-    def memory(self) -> list[Array]:
-        return []
-
-
-class _PandasColumn:
-    """A pandas extension array: nullable, categorical, or of Python strings."""
-
-    rows_at_once = CELL_ROWS
-
-    def __init__(self, array: Any) -> None:
-        self._array = array
-        self.shape: tuple[int, ...] = (len(array),)
-        self.foreign_type = _foreign_type(getattr(array.dtype, "categories", array).dtype)
-        if self.foreign_type and array.isna().all():
-            self.foreign_type = None
-
-    def piece(self, index: Index) -> Piece:
-        # The nulls are taken out first, or pandas would turn the integers into floats.
-        part = self._array[index[0]]
-        null = np.asarray(part.isna())
-        present = np.asarray(part[~null])
-        filled = np.zeros(len(part), present.dtype)
-        filled[~null] = present
-        return of_array(filled).with_nulls(null)
-
-    def memory(self) -> list[Array]:
-        return []
-
-
-def as_column(value: Any, argument: str) -> Column | None:
-    """Return the column that a value is, or None if it stands for every row."""
-    if type(value) is np.ndarray:
-        return _ArrayColumn(value) if value.ndim else None
-    if isinstance(value, str | int | bytes | bytearray | np.generic) or value is None:
-        return None
-    if isinstance(value, builtin_array.array):
-        return _ArrayColumn(np.asarray(value))
-    if isinstance(value, Sequence):
-        return _of_sequence(value if isinstance(value, list | tuple) else list(value), argument)
-    if (column := _of_pandas(value)) is not None:
-        return column
-    if hasattr(value, "__arrow_c_array__") or hasattr(value, "__arrow_c_stream__"):
-        return ArrowColumn(value)
-    if isinstance(value, np.ma.MaskedArray):
-        return _MaskedColumn(value) if value.ndim else None
-    if hasattr(value, "__array__"):
-        return as_column(np.asarray(value), argument)
-    if isinstance(value, Iterator) and not hasattr(value, "__int__"):
-        advice = "make a list of it for a column, or a set for one mask"
-        raise TypeError(refusal(argument, "a column or one value", value, advice))
-    return None
-
-
-def _of_sequence(items: Sequence[Any], argument: str) -> Column:
-    if not (items and isinstance(items[0], list | tuple | np.ndarray)):
-        return _ListColumn(items)
-    # As objects, so that Python's ints never pass through float64.
-    try:
-        nested = np.array(items, dtype=object)
-    except ValueError:
-        nested = None
-    if nested is None or any(isinstance(x, list | tuple | np.ndarray) for x in nested.flat):
-        advice = "for several squares in one row, use a set or a text"
-        raise ValueError(refusal(argument, "nested lists of equal lengths", items, advice))
-    return _ArrayColumn(nested)
-
-
-def _of_pandas(value: Any) -> Column | None:
-    pandas = sys.modules.get("pandas")
-    if pandas is None:
-        return None
-    if isinstance(value, pandas.Series | pandas.Index):
-        if isinstance(value.dtype, np.dtype):
-            return _ArrayColumn(value.to_numpy())
-        value = value.array
-    if isinstance(value, pandas.arrays.ArrowExtensionArray):
-        return ArrowColumn(value.__arrow_array__())
-    if isinstance(value, pandas.api.extensions.ExtensionArray):
-        return _PandasColumn(value)
-    return None
+def _holds_only_single_names(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return bool(value) and all(map(_holds_only_single_names, value))
+    return isinstance(value, str) and value.strip().lower() in NUMBERS

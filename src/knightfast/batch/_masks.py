@@ -1,22 +1,24 @@
-"""A column's masks themselves, for the file command, which adds --blocked to them."""
+"""A column's squares or masks themselves, for callers that ask several questions of them."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightfast.batch._arguments import argument
-from knightfast.batch._pieces import Array
-from knightfast.batch._results import Result
-from knightfast.batch._roles import MASK
-from knightfast.batch._runner import run
+from knightfast._native import Reasons, look_up
+from knightfast.batch._forms import Errors, form
 
-_RESULTS = [Result(MASK.dtype, invalid=0), Result(np.dtype(bool), invalid=True)]
+
+def read_column(column: object, name: str, role: str, errors: Errors) -> NDArray[Any]:
+    """Return the values of a column whose role is "square" or "mask"; 0 in a bad row."""
+    zero = np.zeros((), np.uint64 if role == "mask" else np.uint8)
+    return look_up(None, form(zero, **{name: role}), (column,), None, errors, 1)
 
 
 def read_masks(column: object) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
-    """Return a column's masks, and the flags of its bad rows, whose masks are 0."""
-
-    def copy(masks: Array, out: Array, bad: Array) -> None:
-        out[:], bad[:] = masks, False
-
-    masks, bad = run(copy, [argument("blocked", MASK, column)], _RESULTS, "coerce", 1)
-    return masks, bad
+    """Return a column's masks, and the flags of its bad rows."""
+    reasons = Reasons()
+    masks = read_column(column, "blocked", "mask", reasons)
+    is_bad = np.zeros(masks.shape, bool)
+    is_bad.flat[np.frombuffer(reasons.rows, np.int64)] = True
+    return masks, is_bad

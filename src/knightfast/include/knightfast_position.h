@@ -75,14 +75,13 @@ static inline uint64_t kf_fork_squares(const kf_position *position, int white);
  * of all the squares, or of none. */
 #ifdef KF_INTERNAL_LANES
 typedef KF_INTERNAL_LANES kf_internal_mask;
-#define KF_DETAIL_RULE KF_INTERNAL_INLINE
 #define KF_DETAIL_IS_EMPTY(mask) ((kf_internal_mask)((mask) == 0))
 #else
 typedef uint64_t kf_internal_mask;
 #if defined(__GNUC__) || defined(__clang__)
-#define KF_DETAIL_RULE static inline __attribute__((always_inline))
+#define KF_INTERNAL_INLINE static inline __attribute__((always_inline))
 #else
-#define KF_DETAIL_RULE static inline
+#define KF_INTERNAL_INLINE static inline
 #endif
 #define KF_DETAIL_IS_EMPTY(mask) (UINT64_C(0) - !(mask))
 #endif
@@ -94,16 +93,16 @@ typedef struct {
     kf_internal_mask is_white; /* a flag */
 } kf_internal_view;
 
-KF_DETAIL_RULE kf_internal_mask kf_internal_any(kf_internal_mask mask) {
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_any(kf_internal_mask mask) {
     return ~KF_DETAIL_IS_EMPTY(mask);
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_several(kf_internal_mask mask) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_several(kf_internal_mask mask) {
     return kf_internal_any(mask & (mask - 1));
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_choose(kf_internal_mask flag, kf_internal_mask if_set,
-                                                 kf_internal_mask otherwise) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_choose(kf_internal_mask flag, kf_internal_mask if_set,
+                                                     kf_internal_mask otherwise) {
     return (flag & if_set) | (~flag & otherwise);
 }
 
@@ -112,21 +111,21 @@ KF_DETAIL_RULE kf_internal_mask kf_detail_choose(kf_internal_mask flag, kf_inter
 #define KF_DETAIL_NOT_A UINT64_C(0xfefefefefefefefe)
 #define KF_DETAIL_NOT_H UINT64_C(0x7f7f7f7f7f7f7f7f)
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_east(kf_internal_mask mask) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_east(kf_internal_mask mask) {
     return (mask << 1) & KF_DETAIL_NOT_A;
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_west(kf_internal_mask mask) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_west(kf_internal_mask mask) {
     return (mask >> 1) & KF_DETAIL_NOT_H;
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_pawn_attacks(kf_internal_mask pawns,
-                                                       kf_internal_mask is_white) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_pawn_attacks(kf_internal_mask pawns,
+                                                           kf_internal_mask is_white) {
     const kf_internal_mask beside = kf_detail_east(pawns) | kf_detail_west(pawns);
     return kf_detail_choose(is_white, beside << 8, beside >> 8);
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_king_attacks(kf_internal_mask kings) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_king_attacks(kf_internal_mask kings) {
     const kf_internal_mask beside = kf_detail_east(kings) | kf_detail_west(kings);
     return beside | (beside | kings) << 8 | (beside | kings) >> 8;
 }
@@ -136,12 +135,12 @@ typedef struct {
     kf_internal_mask once, twice;
 } kf_internal_cover;
 
-KF_DETAIL_RULE void kf_detail_add(kf_internal_cover *cover, kf_internal_mask attacks) {
+KF_INTERNAL_INLINE void kf_detail_add(kf_internal_cover *cover, kf_internal_mask attacks) {
     cover->twice |= cover->once & attacks;
     cover->once |= attacks;
 }
 
-KF_DETAIL_RULE kf_internal_cover kf_internal_knight_cover(kf_internal_mask knights) {
+KF_INTERNAL_INLINE kf_internal_cover kf_internal_knight_cover(kf_internal_mask knights) {
     const kf_internal_mask east = kf_detail_east(knights), far_east = kf_detail_east(east);
     const kf_internal_mask west = kf_detail_west(knights), far_west = kf_detail_west(west);
     const kf_internal_mask near_once = east | west, near_twice = east & west;
@@ -155,13 +154,13 @@ KF_DETAIL_RULE kf_internal_cover kf_internal_knight_cover(kf_internal_mask knigh
     return cover;
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_shift(kf_internal_mask mask, int step) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_shift(kf_internal_mask mask, int step) {
     return step > 0 ? mask << step : mask >> -step;
 }
 
 /* The squares that `sliders` attack in one direction, by a Kogge-Stone fill. */
-KF_DETAIL_RULE kf_internal_mask kf_detail_ray(kf_internal_mask sliders, kf_internal_mask empty,
-                                              int step) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_ray(kf_internal_mask sliders, kf_internal_mask empty,
+                                                  int step) {
     const int files = (step + 16) % 8;
     const uint64_t unwrapped = !files ? UINT64_MAX : files == 1 ? KF_DETAIL_NOT_A : KF_DETAIL_NOT_H;
     empty &= unwrapped;
@@ -184,13 +183,13 @@ KF_DETAIL_RULE kf_internal_mask kf_detail_ray(kf_internal_mask sliders, kf_inter
     DO(7, (view)->bishops | (view)->queens)                                                        \
     DO(-7, (view)->bishops | (view)->queens)
 
-KF_DETAIL_RULE kf_internal_mask kf_detail_enemy_pawn_attacks(const kf_internal_view *view) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_enemy_pawn_attacks(const kf_internal_view *view) {
     return kf_detail_pawn_attacks(view->pawns & view->enemy, ~view->is_white);
 }
 
 /* Every square that the enemy attacks or defends. */
-KF_DETAIL_RULE kf_internal_mask kf_detail_enemy_attacks(const kf_internal_view *view,
-                                                        kf_internal_mask empty) {
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_enemy_attacks(const kf_internal_view *view,
+                                                            kf_internal_mask empty) {
     kf_internal_mask attacked = kf_detail_enemy_pawn_attacks(view) |
                                 kf_internal_knight_cover(view->knights & view->enemy).once |
                                 kf_detail_king_attacks(view->kings & view->enemy);
@@ -207,10 +206,10 @@ typedef struct {
 } kf_internal_assault;
 
 /* The attacks on `square` by those of `pieces` that do not count as empty. */
-KF_DETAIL_RULE kf_internal_assault kf_detail_assault(const kf_internal_view *view,
-                                                     kf_internal_mask square,
-                                                     kf_internal_mask pieces,
-                                                     kf_internal_mask empty) {
+KF_INTERNAL_INLINE kf_internal_assault kf_detail_assault(const kf_internal_view *view,
+                                                         kf_internal_mask square,
+                                                         kf_internal_mask pieces,
+                                                         kf_internal_mask empty) {
     kf_internal_assault assault;
     pieces &= ~empty;
     assault.attackers = assault.lines =
@@ -230,25 +229,25 @@ KF_DETAIL_RULE kf_internal_assault kf_detail_assault(const kf_internal_view *vie
 }
 
 /* The attacks on the side's king; none unless it has exactly one. */
-KF_DETAIL_RULE kf_internal_assault kf_internal_check(const kf_internal_view *view,
-                                                     kf_internal_mask empty) {
+KF_INTERNAL_INLINE kf_internal_assault kf_internal_check(const kf_internal_view *view,
+                                                         kf_internal_mask empty) {
     const kf_internal_mask kings = view->kings & view->own;
     return kf_detail_assault(view, kings & ~kf_detail_several(kings), view->enemy, empty);
 }
 
 /* The empty squares, with those of `lifted`. */
-KF_DETAIL_RULE kf_internal_mask kf_internal_empty(const kf_internal_view *view,
-                                                  kf_internal_mask lifted) {
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_empty(const kf_internal_view *view,
+                                                      kf_internal_mask lifted) {
     return ~(view->own | view->enemy) | lifted;
 }
 
 /* ---- Where to ----------------------------------------------------------------------------- */
 
-KF_DETAIL_RULE kf_internal_mask kf_internal_checks(const kf_internal_view *view) {
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_checks(const kf_internal_view *view) {
     return kf_internal_knight_cover(view->kings & view->enemy).once;
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_internal_outposts(const kf_internal_view *view) {
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_outposts(const kf_internal_view *view) {
     const kf_internal_mask attacked = kf_detail_enemy_pawn_attacks(view),
                            all = attacked | ~attacked;
     const kf_internal_mask in_reach = kf_detail_choose(
@@ -257,7 +256,7 @@ KF_DETAIL_RULE kf_internal_mask kf_internal_outposts(const kf_internal_view *vie
     return kf_detail_pawn_attacks(view->pawns & view->own, view->is_white) & in_reach & ~attacked;
 }
 
-KF_DETAIL_RULE kf_internal_mask kf_internal_forks(const kf_internal_view *view) {
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_forks(const kf_internal_view *view) {
     const kf_internal_mask defended = kf_detail_enemy_attacks(view, ~(view->own | view->enemy));
     const kf_internal_mask prizes =
         view->kings | view->queens | view->rooks | (view->bishops & ~defended);
@@ -274,8 +273,8 @@ typedef struct {
 /* Settles most squares without playing the exchange out. The knight is safe where it is not
  * attacked, where it has taken its own worth, and where one piece that is no pawn attacks it and
  * can be taken back. It is lost to a pawn, and wherever it has no defender. */
-KF_DETAIL_RULE kf_internal_danger kf_detail_sift(const kf_internal_view *view,
-                                                 kf_internal_mask home) {
+KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *view,
+                                                     kf_internal_mask home) {
     const kf_internal_mask empty = kf_internal_empty(view, home), own = view->own & ~home;
     const kf_internal_mask enemy_kings = view->kings & view->enemy;
     const kf_internal_mask by_pawn = kf_detail_enemy_pawn_attacks(view);
@@ -310,8 +309,8 @@ KF_DETAIL_RULE kf_internal_danger kf_detail_sift(const kf_internal_view *view,
     return danger;
 }
 
-KF_DETAIL_RULE kf_internal_danger kf_internal_danger_of(const kf_internal_view *view,
-                                                        kf_internal_mask home, int avoid) {
+KF_INTERNAL_INLINE kf_internal_danger kf_internal_danger_of(const kf_internal_view *view,
+                                                            kf_internal_mask home, int avoid) {
     kf_internal_danger danger;
     if (avoid == KF_AVOID_LOSING) return kf_detail_sift(view, home);
     danger.closed = danger.doubtful = home & 0;
@@ -326,8 +325,9 @@ typedef struct {
 } kf_internal_terrain;
 
 /* The terrain before `avoid`, for the knight on `home`. */
-KF_DETAIL_RULE kf_internal_terrain kf_internal_terrain_of(const kf_internal_view *view,
-                                                          kf_internal_mask home, kf_rules rules) {
+KF_INTERNAL_INLINE kf_internal_terrain kf_internal_terrain_of(const kf_internal_view *view,
+                                                              kf_internal_mask home,
+                                                              kf_rules rules) {
     const kf_internal_mask empty = kf_internal_empty(view, home);
     kf_internal_terrain terrain;
     terrain.blocked = ~empty;
@@ -342,9 +342,9 @@ KF_DETAIL_RULE kf_internal_terrain kf_internal_terrain_of(const kf_internal_view
     return terrain;
 }
 
-KF_DETAIL_RULE kf_internal_terrain kf_internal_close(kf_internal_terrain terrain,
-                                                     kf_internal_mask home, kf_internal_mask closed,
-                                                     kf_rules rules) {
+KF_INTERNAL_INLINE kf_internal_terrain kf_internal_close(kf_internal_terrain terrain,
+                                                         kf_internal_mask home,
+                                                         kf_internal_mask closed, kf_rules rules) {
     terrain.blocked |= closed & ~home;
     if (rules.safe_end) terrain.landings &= ~closed | home;
     return terrain;

@@ -13,12 +13,10 @@ from knightfast._errors import shown
 from knightfast._files.answering import cells
 from knightfast._files.request import Request
 from knightfast._files.values import as_text
-from knightfast._position.compiled import TARGET_SQUARES
-from knightfast._position.options import parse_plies, parse_rules, parse_target
+from knightfast._native import parse_plies, parse_target
 from knightfast._position.position import Position
 from knightfast._squares import members, parse_square
 from knightfast.batch._masks import read_masks
-from knightfast.batch._positions import ask, position_arguments
 
 
 class Found(NamedTuple):
@@ -55,7 +53,7 @@ class SquareQuestion(Question):
         self._targets: list[int] = []
         if request.target is not None:
             mask, kind = parse_target(request.target, "--target")
-            if kind != TARGET_SQUARES:
+            if kind:
                 raise ValueError(
                     f"--target {shown(request.target)} needs positions; "
                     "choose a column with --fen-column"
@@ -123,19 +121,16 @@ class PositionQuestion(Question):
 
     def search(self, columns: Mapping[str, pa.Array]) -> Found:
         request = self._request
-        rules = dict(request.rules)
-        arguments = position_arguments(
-            fens=columns["fen"],
-            moves=columns.get("moves"),
-            target=columns.get("end", request.target),
-            target_mask=None,
-            knight=columns.get("start"),
-            side=rules.pop("side"),
+        boards = batch.boards(
+            columns["fen"], moves=columns.get("moves"), plies=request.plies, errors="coerce"
         )
-        wanted = ("distances", "movers", *["paths"] * request.path, *["counts"] * request.count)
-        results = ask(wanted, arguments, request.plies, parse_rules(**rules), "coerce", 1)
-        found = dict(zip(wanted, results, strict=True))
-        return Found(found["distances"], found["movers"], found.get("paths"), found.get("counts"))
+        target = columns.get("end", request.target)
+        how = {"knight": columns.get("start"), "errors": "coerce", **request.rules}
+        return Found(
+            *batch.position_distance(boards, target, **how),
+            batch.position_path(boards, target, **how) if request.path else None,
+            batch.position_count_paths(boards, target, **how) if request.count else None,
+        )
 
     def check(self, row: Mapping[str, Any]) -> None:
         request = self._request

@@ -8,7 +8,7 @@ from enum import Flag, auto
 from functools import lru_cache
 
 from knightfast._files.strings import BLANKS
-from knightfast._position.compiled import TARGETS
+from knightfast._native import TARGETS
 
 SAMPLE_ROWS = 200
 """How many rows are looked at."""

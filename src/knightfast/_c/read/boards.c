@@ -1,0 +1,52 @@
+#include "boards.h"
+
+#include "moves.h"
+
+static void spoil_at(kf_board *board, kf_fault_code code, uint64_t squares) {
+    kf_fault fault;
+    kf_fail(&fault, code, kf_internal_lowest(squares), NULL, NULL);
+    kf_spoil(board, &fault);
+}
+
+void kf_read_bitboards(const uint64_t pieces[7], int turn, kf_board *board) {
+    uint64_t occupied = 0, shared = 0;
+    *board = (kf_board){{0}, pieces[6], turn};
+    for (int kind = KF_PAWN; kind <= KF_KING; kind++) {
+        kf_put(board, pieces[kind - 1], kind, KF_BLACK);
+        shared |= occupied & pieces[kind - 1];
+        occupied |= pieces[kind - 1];
+    }
+    if (shared)
+        spoil_at(board, KF_TWO_KINDS, shared);
+    else if (board->white & ~occupied)
+        spoil_at(board, KF_WHITE_NOTHING, board->white & ~occupied);
+}
+
+void kf_read_codes(const kf_cell codes[64], int turn, kf_board *board) {
+    enum { LEAST = -6, UNKNOWN = 19 };
+    uint64_t by_code[UNKNOWN + 1] = {0}; /* from the least */
+    const uint64_t *const squares = by_code - LEAST;
+    for (int square = 0; square < 64; square++) {
+        const kf_cell code = codes[square];
+        const uint64_t index = code.bits + (uint64_t)-LEAST;
+        const bool is_known = (index < UNKNOWN) & (code.tag == (index < -LEAST ? KF_NEGATIVE : KF_INTEGER));
+        by_code[is_known ? index : UNKNOWN] |= kf_internal_bit(square);
+    }
+    *board = (kf_board){{0}, 0, turn};
+    for (int kind = KF_PAWN; kind <= KF_KING; kind++) {
+        kf_put(board, squares[kind], kind, KF_WHITE);
+        kf_put(board, squares[-kind] | squares[KF_KING + kind], kind, KF_BLACK);
+    }
+    if (by_code[UNKNOWN]) spoil_at(board, KF_BAD_CODE, by_code[UNKNOWN]);
+}
+
+void kf_play_rows(kf_board *boards, const kf_cell *moves, int plies, size_t rows, kf_faults *faults,
+                  int argument) {
+    kf_fault fault;
+    for (size_t row = 0; row < rows; row++) {
+        if (!moves[row].tag || boards[row].turn == KF_FAULTY) continue;
+        const char *const text = kf_text_of(moves[row]).from;
+        if (kf_play_moves(boards + row, text, (size_t)moves[row].tag, plies, &fault)) continue;
+        kf_blame(faults, row, argument, &fault);
+    }
+}

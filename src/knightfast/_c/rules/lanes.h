@@ -1,0 +1,71 @@
+/* The rules of knightfast_position.h over a chunk of knights. Each kernel includes this once: the
+ * scalar one takes a knight at a time, and the others a vector of them. */
+#include "knights.h"
+
+typedef kf_internal_mask knight_masks;
+
+enum { KNIGHT_LANES = sizeof(knight_masks) / sizeof(uint64_t) };
+
+KF_INTERNAL_INLINE void add_targets(kf_knights *knights, size_t at, const kf_internal_view *view) {
+    const knight_masks asked = kf_load(knights->words + at);
+    knight_masks targets = kf_load(knights->targets + at);
+    if (knights->any_words & KF_CHECKS)
+        targets |= kf_internal_any(asked & (uint64_t)KF_CHECKS) & kf_internal_checks(view);
+    if (knights->any_words & KF_OUTPOSTS)
+        targets |= kf_internal_any(asked & (uint64_t)KF_OUTPOSTS) & kf_internal_outposts(view);
+    if (knights->any_words & KF_FORKS)
+        targets |= kf_internal_any(asked & (uint64_t)KF_FORKS) & kf_internal_forks(view);
+    kf_store(knights->targets + at, targets);
+}
+
+TARGET static void judge(kf_knights *knights) {
+    const kf_rules rules = knights->rules;
+    for (size_t at = 0; at < knights->count; at += KNIGHT_LANES) {
+        const kf_internal_view view = kf_view_at(knights, at);
+        const knight_masks home = kf_load(knights->home + at);
+        if (knights->any_words) add_targets(knights, at, &view);
+
+        const kf_internal_danger danger = kf_internal_danger_of(&view, home, rules.avoid);
+        const kf_internal_terrain terrain = kf_internal_terrain_of(&view, home, rules);
+        kf_store(knights->doubtful + at, danger.doubtful);
+        kf_store_terrain(knights, at, kf_internal_close(terrain, home, danger.closed, rules));
+    }
+}
+
+KF_INTERNAL_INLINE bool any_square(knight_masks squares) {
+    uint64_t lanes[KNIGHT_LANES], all = 0;
+    kf_store(lanes, squares);
+    for (int lane = 0; lane < KNIGHT_LANES; lane++) all |= lanes[lane];
+    return all != 0;
+}
+
+KF_INTERNAL_INLINE knight_masks jumps(knight_masks from) {
+    return kf_internal_knight_cover(from).once;
+}
+
+TARGET static void survey(kf_knights *knights) {
+    for (size_t at = 0; at < knights->count; at += KNIGHT_LANES) {
+        const kf_internal_view view = kf_view_at(knights, at);
+        const knight_masks home = kf_load(knights->home + at),
+                           empty = kf_internal_empty(&view, home);
+        const knight_masks open = ~kf_load(knights->blocked + at);
+        const knight_masks landings = kf_load(knights->landings + at) & ~home;
+
+        /* Lifting the knight uncovers at most one attacker, whose line then holds its square. */
+        const kf_internal_assault check = kf_internal_check(&view, empty);
+        const knight_masks others = check.attackers & (check.attackers - 1);
+        const knight_masks attacked = kf_internal_any(check.attackers);
+        const knight_masks pinned = kf_internal_any(check.lines & home) & ~kf_internal_any(others);
+        kf_store(knights->state + at,
+                 (attacked & ~pinned & (uint64_t)KF_IN_CHECK) | (pinned & (uint64_t)KF_PINNED));
+
+        knight_masks reached = jumps(home), before;
+        kf_store(knights->next + at, reached & landings);
+        do {
+            before = reached;
+            reached |= jumps(reached & open);
+            reached |= jumps(reached & open);
+        } while (any_square(reached ^ before));
+        kf_store(knights->reach + at, reached & landings);
+    }
+}

@@ -1,0 +1,55 @@
+/* Chooses among the kernels at run time, and runs one. */
+#include "../kernel.h"
+
+#ifdef KF_X86_KERNELS
+#include <cpuid.h>
+
+/* An instruction set is usable if the CPU has it and the system saves its registers. CPUID and
+ * XGETBV are asked directly because __builtin_cpu_supports fails to link with clang on Windows. */
+static bool has(unsigned extended_features, unsigned saved_registers) {
+    const unsigned basic_features = bit_OSXSAVE | bit_AVX;
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basic_features) != basic_features) return false;
+    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    if ((a & saved_registers) != saved_registers) return false;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & extended_features) == extended_features;
+}
+
+enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+
+static bool has_avx2(void) { return has(bit_AVX2, SAVES_YMM); }
+static bool has_avx512(void) { return has(bit_AVX2 | bit_AVX512F | bit_AVX512BW, SAVES_ZMM); }
+#endif
+
+static bool always(void) { return true; }
+
+static const struct {
+    const kf_kernel *kernel;
+    bool (*is_supported)(void);
+} best_first[] = {
+#ifdef KF_X86_KERNELS
+    {&kf_avx512, has_avx512},
+    {&kf_avx2, has_avx2},
+#endif
+#ifdef KF_ARM_KERNELS
+    {&kf_neon, always},
+#endif
+    {&kf_scalar, always},
+};
+
+const kf_kernel *kf_supported_kernel(int index) {
+    for (size_t entry = 0; entry < sizeof best_first / sizeof *best_first; entry++)
+        if (best_first[entry].is_supported() && index-- == 0) return best_first[entry].kernel;
+    return NULL;
+}
+
+void kf_run(const kf_kernel *kernel, kf_question question, kf_columns columns, size_t rows,
+            void *out) {
+    if (question == KF_PATH) {
+        kf_trace_paths(kernel, columns, rows, out);
+        return;
+    }
+    const size_t whole_vectors = rows - rows % kernel->lanes;
+    kernel->loops[question](columns, 0, whole_vectors, out);
+    kf_scalar.loops[question](columns, whole_vectors, rows, out);
+}

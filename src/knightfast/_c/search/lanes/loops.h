@@ -1,0 +1,22 @@
+/* Makes a kernel out of the primitives that vector.h asks for. */
+#include "board.h"
+#include "columns.h"
+
+#include "distance.h"
+#include "empty.h"
+
+#include "count.h"
+#include "map.h"
+
+#include "../../read/lanes.h"
+
+#define KF_INTERNAL_LANES words
+#define KF_INTERNAL_INLINE INLINE
+#include "../../rules/lanes.h"
+
+const kf_kernel KERNEL = {NAME,
+                          LANES,
+                          {empty_distance, distance, mask_distance, count_paths, distance_map},
+                          read_placements,
+                          judge,
+                          survey};

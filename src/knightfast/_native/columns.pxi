@@ -1,0 +1,218 @@
+# Columns as people hold them. Each is read a slab at a time, and is never converted whole.
+
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from libc.string cimport memchr
+
+# Rows in a slab: few enough that what one stage writes is still in the cache for the next.
+cdef enum:
+    INTEGER_ROWS = 1 << 14
+    CELL_ROWS = 1 << 12
+    SLAB_TEXT = 1 << 20  # bytes
+
+
+cdef class Column:
+    """Elements that are broadcast against a result. This base has one axis."""
+
+    cdef const Py_ssize_t *lengths
+    cdef int axes
+    cdef Py_ssize_t length, slab_rows
+    cdef size_t width  # of an element that `plain` gives
+    cdef bint is_signed, holds_boards
+
+    def __cinit__(self):
+        self.lengths, self.axes, self.slab_rows = &self.length, 1, CELL_ROWS
+
+    @property
+    def shape(self):
+        return tuple([self.lengths[axis] for axis in range(self.axes)])
+
+    cdef int plain(self, Slab slab, Room *room, const char **elements) except -1 nogil:
+        """Point to a slab's integers or boards, if it holds nothing else, and return whether so."""
+        return False
+
+    cdef int cells(self, Slab slab, Room *room, kf_cell *out) except -1 nogil:
+        """Read each of a slab's elements once, and repeat those that broadcasting repeats."""
+        cdef Py_ssize_t row, first = cython.cmod(slab.first, self.length)
+        cdef Py_ssize_t distinct = min(slab.rows, self.length)
+        cdef Py_ssize_t before_end = min(distinct, self.length - first)
+        self.run(first, before_end, room, out)
+        if distinct > before_end:
+            self.run(0, distinct - before_end, room, out + before_end)
+        for row in range(distinct, slab.rows):
+            out[row] = out[row - distinct]
+        return 0
+
+    cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
+        raise NotImplementedError()
+
+    cdef bint overlaps(self, Extent out) noexcept:
+        return False
+
+
+@cython.final
+cdef class ListColumn(Column):
+    """A list or tuple."""
+
+    cdef object items
+
+    def __cinit__(self, items):
+        self.items, self.length = items, len(items)
+
+    cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
+        with gil:
+            part = self.items[first:first + rows]  # a copy, which no other thread can change
+            part = part if type(part) is list else list(part)
+            if len(<list>part) != rows or len(self.items) != self.length:
+                raise RuntimeError(f"{<object>room.name} changed its length while it was being read")
+            return read_objects(part, out, room)
+
+
+@cython.final
+cdef class LazyColumn(Column):
+    """A column whose memory only its library knows: `part(first, stop)` gives a column of those."""
+
+    cdef object part
+
+    def __cinit__(self, Py_ssize_t length, part):
+        self.length, self.part = length, part
+
+    cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
+        with gil:
+            return self.read_part(first, rows, room, out)
+
+    cdef int read_part(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1:
+        cdef Column part = self.part(first, first + rows)
+        if part.shape != (rows,):
+            raise RuntimeError(f"{<object>room.name} changed its length while it was being read")
+        keep(room, part)
+        return part.cells(Slab(&rows, 1, 0, rows), room, out)
+
+    cdef bint overlaps(self, Extent out) noexcept:
+        return True
+
+
+@cython.final
+cdef class ArrayColumn(Column):
+    """A NumPy array of integers, bools, fixed-width text, objects or boards, in any layout.
+
+    `nulls` may be an array of bools that is broadcast with it.
+    """
+
+    cdef Py_buffer array, nulls
+    cdef Py_UCS4 kind
+    cdef bint is_swapped
+
+    def __cinit__(self, array, nulls=None):
+        dtype = array.dtype
+        self.kind, self.is_swapped = <str>dtype.kind, not dtype.isnative
+        PyObject_GetBuffer(array, &self.array, PyBUF_STRIDES)
+        if nulls is not None:
+            PyObject_GetBuffer(nulls, &self.nulls, PyBUF_STRIDES)
+        self.lengths, self.axes, self.width = self.array.shape, self.array.ndim, self.array.itemsize
+        self.is_signed, self.holds_boards = self.kind == "i", self.kind == "V"
+        if self.kind in "iu":
+            self.slab_rows = INTEGER_ROWS if nulls is None else CELL_ROWS
+        elif self.width * CELL_ROWS > SLAB_TEXT:
+            self.slab_rows = max(1, SLAB_TEXT // self.width)
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.array)
+        PyBuffer_Release(&self.nulls)
+
+    cdef const char *elements(self, Slab slab, Room *room) except NULL nogil:
+        """Return a slab's elements: contiguous, aligned, and in the machine's byte order."""
+        cdef char *flat = in_place(&self.array, slab)
+        cdef size_t unit = 4 if self.kind == "U" else self.width, start, at, mirror
+        if flat != NULL and not self.is_swapped:
+            return flat
+        flat = reserve(&room.elements, slab.rows * self.width)
+        transfer(&self.array, slab, flat, False)
+        for start in range(cython.cdiv(slab.rows * self.width, unit) * self.is_swapped):
+            for at in range(start * unit, start * unit + unit // 2):
+                mirror = (2 * start + 1) * unit - 1 - at
+                flat[at], flat[mirror] = flat[mirror], flat[at]
+        return flat
+
+    cdef const char *null_flags(self, Slab slab, Room *room) except? NULL nogil:
+        """Return a flag for each row, or NULL if no row is null."""
+        if self.nulls.buf == NULL:
+            return NULL
+        cdef char *flags = reserve(&room.nulls, slab.rows)
+        transfer(&self.nulls, slab, flags, False)
+        return flags if memchr(flags, 1, slab.rows) != NULL else NULL
+
+    cdef int plain(self, Slab slab, Room *room, const char **elements) except -1 nogil:
+        if self.kind not in "iuV" or self.null_flags(slab, room) != NULL:
+            return False
+        elements[0] = self.elements(slab, room)
+        return True
+
+    cdef int cells(self, Slab slab, Room *room, kf_cell *out) except -1 nogil:
+        cdef const char *flat
+        cdef Py_ssize_t row
+        if self.kind == "O":
+            with gil:
+                read_objects(self.objects(slab, room), out, room)
+        elif self.kind in "SU":
+            self.texts(slab, room, out)
+        else:
+            flat = self.elements(slab, room)
+            for row in range(slab.rows):
+                out[row] = kf_integer_cell(flat, row, self.width, self.is_signed)
+            for row in range(slab.rows if self.kind == "b" else 0):
+                out[row].tag = KF_BOOL
+        cdef const char *nulls = self.null_flags(slab, room)
+        for row in range(slab.rows if nulls != NULL else 0):
+            out[row].tag = KF_MISSING if nulls[row] else out[row].tag
+        return 0
+
+    cdef list objects(self, Slab slab, Room *room):
+        cdef PyObject **pointers = <PyObject **>self.elements(slab, room)
+        cdef list items = PyList_New(slab.rows)
+        cdef Py_ssize_t row
+        for row in range(slab.rows):
+            item = None if pointers[row] == NULL else <object>pointers[row]
+            Py_INCREF(item)
+            PyList_SET_ITEM(items, row, item)
+        return items
+
+    cdef int texts(self, Slab slab, Room *room, kf_cell *out) except -1 nogil:
+        cdef const char *flat = self.elements(slab, room)
+        cdef char *utf8 = reserve(&room.text, slab.rows * self.width) if self.kind == "U" else NULL
+        cdef const char *text
+        cdef Py_ssize_t row, length
+        for row in range(slab.rows):
+            text, length = flat + row * self.width, self.width
+            if utf8 != NULL:
+                length = encode(<const uint32_t *>text, length // 4, utf8)
+                text, utf8 = utf8, utf8 + length
+            while length and not text[length - 1]:  # NumPy pads with NUL
+                length -= 1
+            out[row] = text_cell(text, length)
+        return 0
+
+    cdef bint overlaps(self, Extent out) noexcept:
+        return meet(extent_of(&self.array), out) or (
+            self.nulls.buf != NULL and meet(extent_of(&self.nulls), out)
+        )
+
+
+cdef Py_ssize_t encode(const uint32_t *codes, Py_ssize_t count, char *out) noexcept nogil:
+    """Write characters as UTF-8, and return the length."""
+    cdef Py_ssize_t index, length = 0
+    cdef uint32_t seen = 0
+    cdef int more
+    for index in range(count):
+        seen |= codes[index]
+        out[index] = <char>codes[index]
+    if seen < 0x80:
+        return count
+    for index in range(count):
+        more = (codes[index] >= 0x80) + (codes[index] >= 0x800) + (codes[index] >= 0x10000)
+        out[length] = <char>(codes[index] >> 6 * more | (0xff80 >> more if more else 0))
+        length += 1
+        while more:
+            more -= 1
+            out[length] = <char>(0x80 | codes[index] >> 6 * more & 0x3f)
+            length += 1
+    return length

@@ -1,0 +1,150 @@
+"""A column of positions that have been read once, to be asked many questions."""
+
+from collections.abc import Iterator
+from typing import Any, Self, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+import knightfast._native as native
+from knightfast._errors import as_integer, refusal
+from knightfast._position.position import Position, position_of
+from knightfast.batch._forms import ColumnLike, Errors, form
+
+BOARD = np.dtype([("masks", np.uint64, 4), ("turn", np.int64)])
+"""A kf_board of the C library. Pickles hold it too, little-endian, so it must stay as it is."""
+
+_STORED = BOARD.newbyteorder("<")
+_ROW = np.zeros((), BOARD)
+_KINDS = ("pawns", "knights", "bishops", "rooks", "queens", "kings", "white")
+_FROM_FENS = form(_ROW, fens="position", moves="moves")
+_FROM_BITBOARDS = form(_ROW, **dict.fromkeys(_KINDS, "mask"), turn="turn")
+_FROM_SQUARES = form(_ROW, codes="square", turn="turn")
+_PIECES = form(np.zeros((), np.uint64), boards="position")
+
+
+class Boards:
+    """An immutable column of positions, which every `position_` function takes in place of FENs.
+
+    Make one with `batch.boards`, `from_bitboards` or `from_squares`. A row that was bad under
+    errors="coerce" stays in it, and a question treats it as a bad FEN.
+    """
+
+    __slots__ = ("_rows",)
+    _rows: NDArray[np.void]
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("make a Boards with batch.boards, from_bitboards or from_squares")
+
+    @classmethod
+    def _of(cls, rows: NDArray[np.void]) -> Self:
+        if rows.ndim > 1:
+            raise ValueError(f"a Boards has one dimension, got the shape {rows.shape}")
+        boards = object.__new__(cls)
+        boards._rows = rows.reshape(-1)
+        return boards
+
+    @classmethod
+    def from_bitboards(
+        cls,
+        *,
+        pawns: ColumnLike,
+        knights: ColumnLike,
+        bishops: ColumnLike,
+        rooks: ColumnLike,
+        queens: ColumnLike,
+        kings: ColumnLike,
+        white: ColumnLike,
+        turn: ColumnLike = None,
+        errors: Errors = "raise",
+    ) -> Self:
+        """Join columns of masks: each kind's pieces of both sides, and all of White's.
+
+        `turn` is a side or a column of sides, which may also hold bools, or 1, 0 and -1 for none.
+        """
+        values = pawns, knights, bishops, rooks, queens, kings, white, turn
+        return cls._of(native.boards_of_bitboards(_FROM_BITBOARDS, values, errors))
+
+    @classmethod
+    def from_squares(cls, codes: Any, *, turn: ColumnLike = None, errors: Errors = "raise") -> Self:
+        """Read integers of shape (n, 64) or (n, 8, 8), a1 first.
+
+        0 is empty, 1 to 6 are PNBRQK, and both 7 to 12 and -1 to -6 are pnbrqk.
+        """
+        codes = np.asanyarray(codes)
+        if codes.shape[1:] not in ((64,), (8, 8)) and codes.shape != (0,):
+            raise ValueError(refusal("codes", "of shape (n, 64) or (n, 8, 8)", codes.shape))
+        if codes.dtype.kind not in "iu" and codes.size:
+            raise TypeError(refusal("codes", "integers", codes.dtype))
+        nulls = np.ma.getmaskarray(codes) if np.ma.is_masked(codes) else None
+        rows = np.broadcast_to(0, len(codes))
+        column = native.ArrayColumn(codes, nulls)
+        return cls._of(native.boards_of_codes(column, _FROM_SQUARES, (rows, turn), errors))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Position]:
+        return map(self.__getitem__, range(len(self)))
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> Position: ...
+    @overload
+    def __getitem__(self, index: slice | list[Any] | NDArray[Any]) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice | list[Any]) -> Position | Self:
+        """Return one row's Position; or the Boards of a slice, of indices or of flags."""
+        if isinstance(index, slice):
+            return self._of(self._rows[index])
+        if np.ndim(index) == 1:  # type: ignore[arg-type]
+            rows = np.asarray(index)
+            return self._of(self._rows[rows if rows.size else slice(0)])
+        if (row := as_integer(index)) is None:
+            rule = "an integer, a slice, or a column of integers or bools"
+            raise TypeError(refusal("a Boards index", rule, index))
+        if not -len(self) <= row < len(self):
+            raise IndexError(f"row {row} is out of range for {len(self)} boards")
+        return position_of(native.board_at(self._rows, row % len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Boards of {len(self):,}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (np.ascontiguousarray(self._rows, _STORED).view(np.uint8),)
+
+    @property
+    def turn(self) -> NDArray[np.int8]:
+        """The side to move: 1 for White, 0 for Black, and -1 for none or a bad row."""
+        turns = self._rows["turn"].astype(np.int8)
+        return np.maximum(turns, -1, out=turns)  # type: ignore[no-any-return]
+
+    def fens(self) -> NDArray[np.object_]:
+        """Return each board field, with the side to move if there is one; "" for a bad row."""
+        return native.fens(self._rows)
+
+    def pieces(self, letters: str) -> NDArray[np.uint64]:
+        """Return the masks of the squares that hold any of these FEN letters; 0 for a bad row."""
+        if not isinstance(letters, str) or letters.strip(native.LETTERS):
+            error = ValueError if isinstance(letters, str) else TypeError
+            raise error(refusal("letters", f"some of {native.LETTERS!r}", letters))
+        return native.pieces(letters, _PIECES, (column_of(self),))
+
+
+def boards(
+    fens: ColumnLike,
+    *,
+    moves: ColumnLike = None,
+    plies: int | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> Boards:
+    """Read a column of FENs, Positions or board objects, after at most `plies` of the `moves`."""
+    return Boards._of(native.boards(_FROM_FENS, (column_of(fens), moves), plies, errors, workers))
+
+
+def column_of(fens: object) -> object:
+    """Return a Boards as the extension takes it, and anything else as it is."""
+    return native.ArrayColumn(fens._rows) if isinstance(fens, Boards) else fens
+
+
+def _restore(stored: NDArray[np.uint8]) -> Boards:
+    return Boards._of(stored.view(_STORED).astype(BOARD, copy=False))
