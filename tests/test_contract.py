@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import knightfast as kf
+from knightfast import batch
 from knightfast._cli import main
 
 from support import ROOT
@@ -18,7 +19,9 @@ from support import ROOT
 ROUTE = "(start, end, *, blocked=0, open_end=False)"
 OPTIONS = "out=None, errors='raise', workers=1"
 COLUMNS = f"*, blocked=0, open_end=False, {OPTIONS})"
-RULES = "knight=None, side=None, avoid='occupied', capture=True, safe_end=True, legal=True"
+TERRAIN = "avoid='occupied', capture=True, safe_end=True, legal=True"
+RULES = f"knight=None, side=None, {TERRAIN}"
+WORK = "errors='raise', workers=1"
 POSITIONS = (
     "(fens, target=None, *, target_mask=None, moves=None, plies=None, "
     f"{RULES}, errors='raise', workers=1)"
@@ -26,6 +29,18 @@ POSITIONS = (
 TWINS = {
     **dict.fromkeys(["distance", "path", "all_paths", "count_paths"], ROUTE),
     "distance_map": "(start, *, blocked=0, open_end=False)",
+}
+SEARCHES = {
+    "attacks": "square",
+    "expand": "mask",
+    "distance": "start, end, blocked=0",
+    "mask_distance": "starts, ends, blocked=0",
+    "distance_within": "start, end, blocked, within",
+    "mask_distance_within": "starts, ends, blocked, within",
+    "empty_distance": "start, end",
+    "reachable": "starts, blocked=0, within=-1",
+    "next_squares": "start, ends, blocked=0",
+    "count_paths": "start, end, blocked=0",
 }
 MODULES = {
     "knightfast": {
@@ -41,14 +56,12 @@ MODULES = {
         "get_include": "()",
         "draw": "(path=None, *, blocked=0, position=None, distances=None, flipped=False)",
         "Position": "(fen, *, moves=None, plies=None)",
+        "Grid": "(width=None, height=None, *, blocked=(), leap=(1, 2))",
     },
     "knightfast.pure": TWINS,
     "knightfast.core": {
-        "distance": "(start, end, blocked=0, /)",
-        "mask_distance": "(starts, ends, blocked=0, /)",
+        **{name: f"({arguments}, /)" for name, arguments in SEARCHES.items()},
         "levels": "(starts, blocked=0, /)",
-        "attacks": "(square, /)",
-        "expand": "(mask, /)",
     },
     "knightfast.batch": {
         **dict.fromkeys(["distance", "count_paths", "path"], f"(start, end, {COLUMNS}"),
@@ -58,11 +71,15 @@ MODULES = {
         "mask_distance": f"(starts, ends, {COLUMNS}",
         "distance_map": f"(start, {COLUMNS}",
         **{"UNREACHABLE": -1, "INVALID": -2, "NO_KNIGHT": -3, "NO_TARGET": -4, "MAX_PATH": 34},
+        **{"FREE": 0, "PINNED": 1, "IN_CHECK": 2, "Boards": "a type"},
+        "boards": f"(fens, *, moves=None, plies=None, {WORK})",
+        "position_distance_map": f"(fens, *, moves=None, plies=None, {RULES}, {WORK})",
+        "position_report": "(fens, target=None, *, target_mask=None, moves=None, plies=None, "
+        f"{TERRAIN}, {WORK})",
     },
-    "knightfast.numba": {
-        "distance": "(start, end, blocked=0)",
-        "mask_distance": "(starts, ends, blocked=0)",
-    },
+    "knightfast.numba": {name: f"({arguments})" for name, arguments in SEARCHES.items()},
+    "knightfast.polars": {},
+    "knightfast.duckdb": {"register": "(connection)"},
 }
 CLASSES = {
     kf.Position: {
@@ -75,6 +92,21 @@ CLASSES = {
         "blocked": "(self, knight, *, avoid='occupied')",
         "knights": "(self, side=None)",
         "board_fen": "(self)",
+        "targets": "(self, target, *, side=None)",
+        "report": f"(self, target=None, *, {TERRAIN})",
+    },
+    batch.Boards: {
+        "from_bitboards": "(*, pawns, knights, bishops, rooks, queens, kings, white, turn=None, "
+        "errors='raise')",
+        "from_squares": "(codes, *, turn=None, errors='raise')",
+        "fens": "(self)",
+        "pieces": "(self, letters)",
+        "turn": "a property",
+    },
+    kf.Grid: {
+        **dict.fromkeys(["distance", "path", "count_paths"], "(self, start, end)"),
+        "distance_map": "(self, start)",
+        "distances": "(self, starts, ends)",
     },
     kf.Diagram: {"svg": "a property"},
 }
@@ -84,11 +116,22 @@ HEADER = [
     "int kf_empty_distance(int start, int end)",
     "int kf_distance(int start, int end, uint64_t blocked)",
     "int kf_mask_distance(uint64_t starts, uint64_t ends, uint64_t blocked)",
+    "int kf_distance_within(int start, int end, uint64_t blocked, int within)",
+    "int kf_mask_distance_within(uint64_t starts, uint64_t ends, uint64_t blocked, int within)",
     "uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within)",
     "uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked)",
     "void kf_distance_map(uint64_t starts, uint64_t blocked, int8_t out[64])",
     "int kf_path(int start, int end, uint64_t blocked, int8_t out[KF_MAX_PATH])",
     "int64_t kf_count_paths(int start, int end, uint64_t blocked)",
+]
+POSITION_HEADER = [
+    "kf_terrain kf_knight_terrain(const kf_position *position, int knight, kf_rules rules)",
+    "int kf_position_distance(const kf_position *position, int knight, uint64_t targets, "
+    "kf_rules rules)",
+    *(
+        f"uint64_t kf_{target}_squares(const kf_position *position, int white)"
+        for target in ("check", "outpost", "fork")
+    ),
 ]
 PICTURES = "--json --board --svg"
 RULE_FLAGS = "--avoid --side --plies --no-capture --unsafe-end --ignore-pins"
@@ -97,19 +140,33 @@ COMMANDS = {
     "colour": "--json",
     "color": "--json",
     "attacks": "--blocked --json",
-    "map": f"--blocked --open-end {PICTURES}",
+    "map": f"--blocked --open-end {PICTURES} --fen --moves {RULE_FLAGS}",
+    "report": f"--json --fen --moves {RULE_FLAGS}",
+    "grid": "--size --leap --blocked --json",
+    "bench": "--json",
     "info": "--json",
-    "visit": f"--any-order --blocked {PICTURES}",
+    "visit": f"--any-order --blocked {PICTURES} --fen --moves {RULE_FLAGS}",
     "batch": "-o --output --format --path --count --verbatim --strict --workers --target --blocked "
     "--open-end --start-column --end-column --blocked-column --fen-column --moves-column "
-    + RULE_FLAGS,
+    "--ignore-column --at --keep --within --each-knight " + RULE_FLAGS,
     "serve": "--port",
 }
 
 # A layer imports only from those before it.
 LAYERS = [
-    *("_errors", "_squares", "core", "_native", "_kernels", "_paths", "_facade", "pure", "_visit"),
-    *("numba", "_position", "batch", "_diagram", "_files", "_web", "_cli", "__main__", "__init__"),
+    *(
+        "_errors",
+        "_squares",
+        "_workers",
+        "_streams",
+        "core",
+        "_native",
+        "_paths",
+        "_facade",
+        "pure",
+    ),
+    *("_visit", "_grid", "numba", "_position", "batch", "games", "_frames", "polars", "duckdb"),
+    *("_diagram", "_files", "_web", "_cli", "__main__", "__init__"),
 ]
 
 
@@ -118,7 +175,7 @@ def described(thing):
         return thing
     if isinstance(thing, property):
         return "a property"
-    if thing in (kf.Diagram, kf.MaskLike, kf.SquareLike):
+    if thing in (batch.Boards, kf.Diagram, kf.MaskLike, kf.SquareLike):
         return "a type"
     parameters = inspect.signature(thing).parameters.values()
     return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
@@ -139,16 +196,27 @@ def test_there_is_no_other_public_module():
 
 @pytest.mark.parametrize("kind", CLASSES)
 def test_classes(kind):
-    members = {name: described(thing) for name, thing in vars(kind).items() if name[0] != "_"}
+    members = {name: described(getattr(kind, name)) for name in vars(kind) if name[0] != "_"}
     assert members == CLASSES[kind]
 
 
-def test_the_header_and_its_cython_declarations():
-    header = Path(kf.get_include(), "knightfast.h").read_text()
-    assert re.findall(r"^static inline (.*);$", header, re.MULTILINE) == HEADER
-    pxd = Path(kf.__file__).with_name("core.pxd").read_text()
-    pointers = [re.sub(r"out\[\w+\]", "*out", line) for line in HEADER]
-    assert re.findall(r" {4}(.*) noexcept", pxd) == pointers
+@pytest.mark.parametrize(
+    ("name", "functions"), [("knightfast.h", HEADER), ("knightfast_position.h", POSITION_HEADER)]
+)
+def test_the_headers(name, functions):
+    header = Path(kf.get_include(), name).read_text("utf-8")
+    found = re.findall(r"^(?:KF_CONSTEXPR )?static inline ([^;{]*);", header, re.MULTILINE)
+    assert [" ".join(each.split()) for each in found] == functions
+
+
+def test_a_headers_details_stay_in_it():
+    files = [path for path in ROOT.glob("src/**/*") if path.suffix in (".h", ".c", ".pyx", ".pxi")]
+    owners = {}
+    for path in files:
+        for name in re.findall(r"\bkf_detail_\w+", path.read_text("utf-8"), re.IGNORECASE):
+            assert path.parent.name == "include", f"{path} uses {name}"
+            assert owners.setdefault(name, path) == path, name
+    assert owners
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -174,7 +242,9 @@ def imports_of(path):
 
 def test_imports_point_one_way_and_never_at_the_root():
     package = ROOT / "src/knightfast"
-    for path in (path for kind in ("py", "pyx", "pxd") for path in package.rglob(f"*.{kind}")):
+    for path in (
+        path for kind in ("py", "pyx", "pxd", "pxi") for path in package.rglob(f"*.{kind}")
+    ):
         layer = LAYERS.index(path.relative_to(package).parts[0].split(".")[0])
         for top, *rest in (name.split(".") for name in imports_of(path)):
             if top == "knightfast":

@@ -100,7 +100,12 @@ def test_castling(before, move, after):
         (BOARD + " w", "e2e4 Nf6", "move 2 ('Nf6') is not a UCI move"),
         (BOARD + " w", "e2e9", "is not a UCI move"),
         (BOARD + " w", "e2e4k", "is not a UCI move"),
-        (BOARD + " w", "0000", "is not a UCI move"),
+        (BOARD + " w", "00000", "is not a UCI move"),
+        (BOARD + " w", "e2e4=", "is not a UCI move"),
+        ("8/P7/8/8/8/8/8/1N6 w", "a7a8", "must name what it becomes"),
+        ("8/8/8/8/8/8/p7/1N6 b", "a2b1", "must name what it becomes"),
+        ("4K2R/8/8/8/8/8/8/8 w", "e8g8", "castles on the other side's back rank"),
+        ("8/8/8/8/8/8/8/r3k3 b", "e1a1", "castles on the other side's back rank"),
         (BOARD + " w", "e7e5", "move 1 ('e7e5') starts on no piece of the side to move"),
         (BOARD + " w", "g1e2", "lands on a piece of its own side"),
         (BOARD + " w", "e2e2", "lands on a piece of its own side"),
@@ -129,7 +134,8 @@ def test_plies_limits_the_moves():
     ("arguments", "error", "message"),
     [
         ({"fen": None}, TypeError, "fen must be text, or an object with a fen"),
-        ({"fen": BOARD, "moves": ["e2e4"]}, TypeError, "moves must be UCI moves in one text"),
+        ({"fen": BOARD, "moves": 5}, TypeError, "moves must be UCI moves in one text"),
+        ({"fen": BOARD, "moves": [5]}, TypeError, "each item of moves must be text"),
         ({"fen": BOARD, "plies": -1}, ValueError, "plies must be an integer from 0 up"),
     ],
 )

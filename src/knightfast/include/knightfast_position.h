@@ -290,7 +290,7 @@ KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *vie
     {                                                                                              \
         const kf_internal_mask ray = kf_detail_ray(view->enemy & (sliders), empty, step);          \
         kf_detail_add(&attacked, ray);                                                             \
-        hidden |= kf_detail_ray(ray & (sliders), empty, step);                                     \
+        hidden |= kf_detail_ray(ray & (sliders), empty | (sliders), step);                         \
         hidden |= kf_detail_shift(ray & (view->pawns | view->kings), step);                        \
         backed |= kf_detail_ray(own & (sliders), empty | (view->enemy & (sliders)), step);         \
     }

@@ -29,7 +29,8 @@ void kf_read_codes(const kf_cell codes[64], int turn, kf_board *board) {
     for (int square = 0; square < 64; square++) {
         const kf_cell code = codes[square];
         const uint64_t index = code.bits + (uint64_t)-LEAST;
-        const bool is_known = (index < UNKNOWN) & (code.tag == (index < -LEAST ? KF_NEGATIVE : KF_INTEGER));
+        const bool is_known =
+            (index < UNKNOWN) & (code.tag == (index < -LEAST ? KF_NEGATIVE : KF_INTEGER));
         by_code[is_known ? index : UNKNOWN] |= kf_internal_bit(square);
     }
     *board = (kf_board){{0}, 0, turn};

@@ -240,8 +240,8 @@ size_t kf_report_size(const kf_positions *positions, kf_faults *faults) {
     return size;
 }
 
-void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions, 
-                         kf_report report, kf_knights *knights, const kf_faults *faults) {
+void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions, kf_report report,
+                         kf_knights *knights, const kf_faults *faults) {
     size_t entry = 0;
     for (size_t row = 0; row < positions->rows;) {
         /* A bad row is listed as a knight on a1, whose findings are dropped. */
@@ -257,7 +257,8 @@ void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions,
         kernel->survey(knights);
 
         for (size_t at = 0; at < count; at++, entry++) {
-            static const int8_t bad_row[KF_FACTS] = {-1, false, KF_INVALID, KF_INVALID, KF_INVALID, KF_INVALID};
+            static const int8_t bad_row[KF_FACTS] = {-1,         false,      KF_INVALID,
+                                                     KF_INVALID, KF_INVALID, KF_INVALID};
             const int8_t facts[KF_FACTS] = {
                 (int8_t)kf_internal_lowest(knights->home[at]),
                 (knights->white[at] & knights->home[at]) != 0,

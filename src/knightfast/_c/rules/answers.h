@@ -35,7 +35,13 @@ typedef struct {
 } kf_report;
 
 static inline kf_position kf_position_of(const kf_board *board) {
-    return (kf_position){kf_pieces(board, KF_PAWN), kf_pieces(board, KF_KNIGHT), kf_pieces(board, KF_BISHOP), kf_pieces(board, KF_ROOK), kf_pieces(board, KF_QUEEN), kf_pieces(board, KF_KING), board->white};
+    return (kf_position){kf_pieces(board, KF_PAWN),
+                         kf_pieces(board, KF_KNIGHT),
+                         kf_pieces(board, KF_BISHOP),
+                         kf_pieces(board, KF_ROOK),
+                         kf_pieces(board, KF_QUEEN),
+                         kf_pieces(board, KF_KING),
+                         board->white};
 }
 
 /* What a target comes to for a knight of `side`. */
@@ -58,7 +64,7 @@ void kf_map_positions(const kf_kernel *kernel, const kf_positions *positions, in
 /* A report is on the knights of both sides. Its size is asked first.
  */
 size_t kf_report_size(const kf_positions *positions, kf_faults *faults);
-void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions, 
-                         kf_report report, kf_knights *knights, const kf_faults *faults);
+void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions, kf_report report,
+                         kf_knights *knights, const kf_faults *faults);
 
 #endif
