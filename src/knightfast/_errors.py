@@ -56,8 +56,8 @@ def is_bool(value: object) -> bool:
 
 
 def is_array(value: object) -> bool:
-    """Tell an array of any library, such as a tensor; a NumPy number is none."""
-    return hasattr(value, "__iter__") and hasattr(value, "shape")
+    """Tell an array of any library, such as a tensor; a NumPy scalar is none."""
+    return hasattr(value, "__iter__") and hasattr(value, "shape") and not isinstance(value, str)
 
 
 def element_of(value: Any) -> Any:

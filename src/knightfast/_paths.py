@@ -1,6 +1,5 @@
 """From a search's levels to paths, counts and maps. Neither search is imported here."""
 
-from collections.abc import Callable
 from typing import TypeAlias
 
 from knightfast._squares import BIT, FULL_BOARD, NAMES, members, names_of
@@ -100,46 +99,12 @@ def neighbours(mask: int) -> int:
     return (one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8) & FULL_BOARD
 
 
-def with_landings(levels: list[int], landings: int) -> list[int]:
-    """Add to the levels the squares on which a route may end but through which none may pass."""
-    arrivals = [0] + [neighbours(level) & landings for level in levels]
-    return [level | arrived for level, arrived in zip([*levels, 0], arrivals, strict=True)]
-
-
-def by_name(*searches: list[int]) -> dict[str, int]:
-    """Map each square's name to the least level that holds it, in square-number order."""
-    least = [64] * 64
-    for levels in searches:
-        for moves, level in enumerate(levels):
-            while level:
-                square = level.bit_length() - 1
-                level ^= BIT[square]
-                if moves < least[square]:
-                    least[square] = moves
-    return {name: moves for name, moves in zip(NAMES, least, strict=True) if moves < 64}
-
-
-class Routes:
-    """All the shortest routes from some starts to some ends."""
-
-    def __init__(
-        self, search: Callable[[int, int], list[int]], starts: int, ends: int, blocked: int
-    ) -> None:
-        self._route: Route = []
-        levels = search(starts, blocked)
-        for moves, level in enumerate(levels):
-            if level & ends:
-                self._route = [level & ends, *reversed(levels[:moves])]
-                break
-
-    def first(self) -> list[str] | None:
-        return first_path(self._route)
-
-    def all(self) -> list[list[str]]:
-        return every_path(self._route)
-
-    def count(self) -> int:
-        return path_count(self._route)
-
-    def second_squares(self) -> int:
-        return second_squares(self._route)
+def by_name(levels: list[int]) -> dict[str, int]:
+    """Map each square's name to the level that holds it, in square-number order."""
+    found = [-1] * 64
+    for moves, level in enumerate(levels):
+        while level:
+            square = level.bit_length() - 1
+            level ^= BIT[square]
+            found[square] = moves
+    return {name: moves for name, moves in zip(NAMES, found, strict=True) if moves >= 0}

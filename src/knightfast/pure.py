@@ -16,7 +16,6 @@ from knightfast._paths import (
     first_path,
     neighbours,
     path_count,
-    with_landings,
 )
 from knightfast._squares import BITS, FULL_BOARD, NAMES, MaskLike, parse_ends, parse_mask
 
@@ -122,11 +121,12 @@ def distance_map(
     start: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> dict[str, int]:
     """Return the distance from `start` of every square that can be reached."""
-    level, closed = parse_ends(start, "start"), parse_mask(blocked, "blocked")
-    levels = []
-    unseen = FULL_BOARD ^ (closed | level)
+    starts, closed = parse_ends(start, "start"), parse_mask(blocked, "blocked")
+    passable = FULL_BOARD ^ closed | starts
+    unseen = (FULL_BOARD if parse_flag(open_end, "open_end") else passable) ^ starts
+    levels, level = [], starts
     while level:
         levels.append(level)
-        level = neighbours(level) & unseen
+        level = neighbours(level & passable) & unseen
         unseen ^= level
-    return by_name(with_landings(levels, closed) if parse_flag(open_end, "open_end") else levels)
+    return by_name(levels)
