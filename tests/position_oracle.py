@@ -7,6 +7,8 @@ import chess
 
 import oracle
 
+WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
+
 
 @cache
 def games(count):
@@ -39,7 +41,74 @@ def boards():
     return found
 
 
+@cache
+def crowded_boards():
+    """Boards that no game reaches: batteries, pawns on any rank, several kings or none."""
+    generator = random.Random(64)
+    found = []
+    for _ in range(600):
+        board = chess.Board(None)
+        board.turn = generator.choice(chess.COLORS)
+        letters = generator.choice(["PPPNBRQ", "BRQQ", "PBBQ", "PNBRQK", "RRQK"])
+        pieces = [*generator.choices(letters + letters.lower(), k=generator.randrange(4, 44))]
+        pieces += generator.choice(["Kk", "Kk", "Kk", "K", "k", "", "KKkk"])
+        pieces += generator.choice(["Nn", "Nn", "NNn", "Nnn", "N", ""])
+        for square, letter in zip(generator.sample(range(64), len(pieces)), pieces, strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(letter))
+        found.append(board)
+    return found
+
+
+def winnings(board, side, square, prize, occupied):
+    """What `side` can win by capturing `prize` on a square, when either side may stop."""
+    attackers = chess.SquareSet(board.attackers_mask(side, square, occupied) & occupied)
+    if not attackers:
+        return 0
+    kind, least = min((board.piece_type_at(each), each) for each in attackers)
+    occupied &= ~chess.BB_SQUARES[least]
+    if kind == chess.KING:
+        return 0 if board.attackers_mask(not side, square, occupied) & occupied else prize
+    return max(0, prize - winnings(board, not side, square, WORTH[kind], occupied))
+
+
+def dangers(lifted, side, avoid):
+    """The squares that `avoid` closes to a knight of `side`, which is off the board."""
+    if avoid == "losing":
+        return {
+            square
+            for square in range(64)
+            if winnings(lifted, not side, square, WORTH[chess.KNIGHT], lifted.occupied)
+            > WORTH.get(lifted.piece_type_at(square), 0)
+        }
+    kinds = {"occupied": (), "pawns": [chess.PAWN], "attacked": chess.PIECE_TYPES}[avoid]
+    return {
+        attacked
+        for kind in kinds
+        for square in lifted.pieces(kind, not side)
+        for attacked in lifted.attacks(square)
+    }
+
+
+def without(board, square):
+    lifted = board.copy(stack=False)
+    lifted.remove_piece_at(square)
+    return lifted
+
+
+def is_in_check(board, side):
+    kings = list(board.pieces(chess.KING, side))
+    return len(kings) == 1 and board.is_attacked_by(not side, kings[0])
+
+
 def targets(board, side, target):
+    if target == "fork":
+        prizes = {
+            square
+            for kind in (chess.KING, chess.QUEEN, chess.ROOK, chess.BISHOP)
+            for square in board.pieces(kind, not side)
+            if kind != chess.BISHOP or not board.is_attacked_by(not side, square)
+        }
+        return {each for each in range(64) if len(prizes & set(oracle.NEIGHBOURS[each])) >= 2}
     if target == "check":
         kings = board.pieces(chess.KING, not side)
         return {square for king in kings for square in oracle.NEIGHBOURS[king]}
@@ -61,16 +130,9 @@ def targets(board, side, target):
 
 def search(board, knight, avoid, capture, safe_end, legal):
     side = board.color_at(knight)
-    lifted = board.copy(stack=False)
-    lifted.remove_piece_at(knight)
+    lifted = without(board, knight)
     pieces = lifted.piece_map()
-    kinds = {"occupied": (), "pawns": [chess.PAWN], "attacked": chess.PIECE_TYPES}[avoid]
-    danger = {
-        attacked
-        for square, piece in pieces.items()
-        if piece.color != side and piece.piece_type in kinds
-        for attacked in lifted.attacks(square)
-    }
+    danger = dangers(lifted, side, avoid)
 
     def may_end_on(square):
         piece = pieces.get(square)
@@ -81,10 +143,9 @@ def search(board, knight, avoid, capture, safe_end, legal):
     def ends_the_check(square):
         after = lifted.copy(stack=False)
         after.set_piece_at(square, chess.Piece(chess.KNIGHT, side))
-        return not after.is_attacked_by(not side, kings[0])
+        return not is_in_check(after, side)
 
-    kings = list(lifted.pieces(chess.KING, side))
-    if legal and len(kings) == 1 and lifted.is_attacked_by(not side, kings[0]):
+    if legal and is_in_check(lifted, side):
         landings = filter(ends_the_check, filter(may_end_on, oracle.NEIGHBOURS[knight]))
         return oracle.Search([knight], set(range(64)), set(landings))
     return oracle.Search([knight], danger | set(pieces), set(filter(may_end_on, range(64))))
@@ -108,3 +169,16 @@ class Answer:
         for each in searches:
             for square, moves in each.distances.items():
                 self.map[square] = min(moves, self.map.get(square, moves))
+
+
+def report(board, target, **rules):
+    """Each knight's square, colour, state, mobility, reach, and distance or code."""
+    entries = []
+    for knight in chess.SquareSet(board.knights):
+        side = board.color_at(knight)
+        is_pinned = is_in_check(without(board, knight), side)
+        state = "in check" if is_in_check(board, side) else "pinned" if is_pinned else "free"
+        answer = Answer(board, side, target or (), knight, **rules)
+        moves = list(answer.map.values())
+        entries.append((knight, side, state, moves.count(1), len(moves) - 1, answer.code))
+    return entries

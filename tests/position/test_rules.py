@@ -19,8 +19,9 @@ from support import cases
 
 OPTIONS = [
     dict(zip(("avoid", "capture", "safe_end", "legal"), values, strict=True))
-    for values in product(("occupied", "pawns", "attacked"), *[(True, False)] * 3)
+    for values in product(("occupied", "pawns", "attacked", "losing"), *[(True, False)] * 3)
 ]
+STATES = {"free": batch.FREE, "pinned": batch.PINNED, "in check": batch.IN_CHECK}
 START = chess.STARTING_FEN
 
 
@@ -29,7 +30,7 @@ def question_about(board, generator):
     knights = list(board.pieces(chess.KNIGHT, side))
     knight = generator.choice(knights) if knights and generator.random() < 0.3 else None
     squares = set(generator.sample(range(64), generator.choice([1, 1, 2, 20])))
-    return side, generator.choice(["check", "outpost", squares, squares]), knight
+    return side, generator.choice(["check", "outpost", "fork", squares, squares]), knight
 
 
 def assert_replays_legally(board, path):
@@ -41,16 +42,45 @@ def assert_replays_legally(board, path):
         board.push(chess.Move(here, there))
 
 
-@pytest.mark.parametrize("rules", OPTIONS, ids=lambda rules: "-".join(map(str, rules.values())))
-def test_agrees_with_python_chess(rules):
+def some_boards(generator, count):
+    """Positions of games, and as many crowded boards. The count is odd, for the last vector."""
+    from_games = generator.sample(position_oracle.boards(), count // 2 + 1)
+    return from_games + generator.sample(position_oracle.crowded_boards(), count // 2)
+
+
+@pytest.fixture
+def on_every_kernel(monkeypatch):
+    """Makes a batch call on each kernel, and returns as lists the answer on which they agree."""
+
+    def call(function, *arguments, **options):
+        answers = {}
+        for kernel in batch.kernels():
+            monkeypatch.setenv("KNIGHTFAST_KERNEL", kernel)
+            assert batch.kernel() == kernel
+            found = function(*arguments, **options)
+            is_tuple = isinstance(found, tuple)
+            answers[kernel] = [each.tolist() for each in found] if is_tuple else found.tolist()
+        assert answers == dict.fromkeys(answers, answers["scalar"])
+        return answers["scalar"]
+
+    return call
+
+
+every_combination = pytest.mark.parametrize(
+    "rules", OPTIONS, ids=lambda rules: "-".join(map(str, rules.values()))
+)
+
+
+@every_combination
+def test_agrees_with_python_chess(rules, on_every_kernel):
     generator = random.Random(str(rules))
-    boards = position_oracle.boards()
-    assert len(boards) > 2000
+    boards = some_boards(generator, 75)
     sides, targets, knights = zip(*(question_about(b, generator) for b in boards), strict=True)
-    columns = {"target": targets, "side": sides, "knight": knights, **rules}
-    distances, movers = batch.position_distance(boards, **columns)
-    paths = batch.position_path(boards, **columns)
-    counts = batch.position_count_paths(boards, **columns)
+    columns = {"side": sides, "knight": knights, **rules}
+    distances, movers = on_every_kernel(batch.position_distance, boards, targets, **columns)
+    paths = on_every_kernel(batch.position_path, boards, targets, **columns)
+    counts = on_every_kernel(batch.position_count_paths, boards, targets, **columns)
+    maps = on_every_kernel(batch.position_distance_map, boards, **columns)
 
     for row, (board, side, target, knight) in enumerate(
         zip(boards, sides, targets, knights, strict=True)
@@ -68,10 +98,90 @@ def test_agrees_with_python_chess(rules):
         assert list(position.distance_map(**options).items()) == [
             (oracle.NAMES[square], moves) for square, moves in sorted(right.map.items())
         ]
+        assert maps[row] == [right.map.get(square, -1) for square in range(64)]
         assert (distances[row], movers[row]) == (right.code, (right.path or [-1])[0])
-        assert paths[row].tolist() == [*(right.path or [right.code]), *[-1] * 34][:34]
-        if rules["legal"] and right.path:
+        assert paths[row] == [*(right.path or [right.code]), *[-1] * 34][:34]
+        if rules["legal"] and right.path and len(board.pieces(chess.KING, side)) == 1:
             assert_replays_legally(board, right.path)
+
+
+@every_combination
+def test_reports_agree_with_python_chess(rules, on_every_kernel):
+    generator = random.Random(f"report {rules}")
+    boards = some_boards(generator, 19)
+    targets = [question_about(board, generator)[1] for board in boards]
+    entries = []
+    for row, (board, target) in enumerate(zip(boards, targets, strict=True)):
+        right = position_oracle.report(board, target, **rules)
+        named = [
+            (oracle.NAMES[square], chess.COLOR_NAMES[side], *facts, code if code >= 0 else None)
+            for square, side, *facts, code in right
+        ]
+        assert kf.Position(board).report(target, **rules) == named
+        assert kf.Position(board).report(**rules) == [(*each[:-1], None) for each in named]
+        entries += [(row, at, side, STATES[state], *rest) for at, side, state, *rest in right]
+
+    columns = [list(column) for column in zip(*entries, strict=True)]
+    assert on_every_kernel(batch.position_report, boards, targets, **rules) == columns
+    without_target = [*columns[:-1], [batch.NO_TARGET] * len(entries)]
+    assert on_every_kernel(batch.position_report, boards, **rules) == without_target
+
+
+def test_every_exchange_on_crowded_boards(on_every_kernel):
+    """A route meets few squares, but `blocked` shows the exchange on each empty one."""
+    boards, knights, first_moves = [], [], []
+    for board in position_oracle.crowded_boards():
+        for knight in list(chess.SquareSet(board.knights))[:1]:
+            side, lifted = board.color_at(knight), position_oracle.without(board, knight)
+            closed = position_oracle.dangers(lifted, side, "losing")
+            blocked = kf.Position(board).blocked(knight, avoid="losing")
+            assert oracle.squares_of(blocked) == (closed | set(lifted.piece_map())) - {knight}
+            closed |= oracle.squares_of(board.occupied_co[side] | board.kings)
+            boards.append(board)
+            knights.append(knight)
+            first_moves.append(set(oracle.NEIGHBOURS[knight]) - closed)
+    options = {"knight": knights, "avoid": "losing", "legal": False}
+    maps = on_every_kernel(batch.position_distance_map, boards, **options)
+    assert [{at for at in range(64) if each[at] == 1} for each in maps] == first_moves
+
+
+@pytest.mark.parametrize("target", ["check", "outpost", "fork"])
+def test_targets_agree_with_python_chess(target):
+    for board in some_boards(random.Random(target), 301):
+        position = kf.Position(board)
+        for side in chess.COLORS:
+            right = oracle.names(sorted(position_oracle.targets(board, side, target)))
+            assert position.targets(target, side=side) == right
+        assert position.targets(target) == position.targets(target, side=board.turn)
+
+
+@pytest.mark.parametrize(
+    ("fen", "is_open"),
+    [
+        ("3r4/8/8/8/8/2N5/8/8", False),  # taken for nothing
+        ("3r4/8/8/8/4P3/2N5/8/8", True),  # the rook would be taken back
+        ("8/8/4p3/8/4P3/2N5/8/8", False),  # a knight for a pawn
+        ("8/8/5n2/8/4P3/2N5/8/8", True),  # a knight for a knight
+        ("8/1b6/5n2/8/4P3/2N5/8/8", False),  # and then the pawn goes too
+        ("8/8/4p3/3b4/8/2N5/8/8", True),  # it has taken its own worth
+        ("3r4/8/8/3p4/8/2N5/8/8", False),  # and here it has not
+        ("8/8/4k3/8/8/2N5/8/8", False),  # a king takes what is not defended
+        ("8/8/4k3/8/8/2N5/8/3R4", True),  # and nothing else
+        ("8/1b6/2b5/8/2K5/2N5/8/8", False),  # nor may ours take back, with a bishop behind
+        ("b7/1Q6/2b5/8/8/2N5/8/8", False),  # that bishop is behind the queen that takes back
+    ],
+)
+def test_exchanges_on_d5(fen, is_open):
+    board = chess.Board(fen + " w")
+    closed = position_oracle.dangers(position_oracle.without(board, chess.C3), True, "losing")
+    assert (chess.D5 not in closed) == is_open
+    assert kf.Position(board).distance("d5", avoid="losing") == (1 if is_open else None)
+
+
+def test_a_defended_square_is_open_only_to_losing():
+    position = kf.Position("r1bq1rk1/pp2bppp/3p1n2/4p3/4P3/1N6/PPP1BPPP/R1BQ1RK1 w")
+    assert position.path("d5", avoid="attacked") is None
+    assert position.path("d5", avoid="losing") == ["b3", "d2", "b1", "c3", "d5"]
 
 
 @pytest.mark.parametrize("case", cases("positions.tsv"), ids=lambda case: case["shows"])
