@@ -1,22 +1,23 @@
 """`knightfast batch`: a file of questions in, the same file with answers out."""
 
 import argparse
+import re
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from knightfast._cli import common
 from knightfast._cli.common import Commands
-from knightfast._errors import needs_extra
+from knightfast._errors import needs_extra, parse_count, refusal
 
 _COLUMNS = {
     "start": "starts, or beside a FEN the knights (default: start, from or knight)",
     "end": "ends or targets (default: end, to or target)",
     "blocked": "blockers (default: blocked)",
     "fen": "positions (default: fen)",
-    "moves": "UCI moves to play first (default: none)",
+    "moves": "UCI or SAN moves to play first; without a FEN, from the initial position",
 }
 
 _EXAMPLES = """\
@@ -25,6 +26,8 @@ examples:
   knightfast batch openings.epd --target outpost --avoid pawns
   knightfast batch lichess_db_puzzle.csv.zst -o out.parquet \\
       --moves-column Moves --plies 1 --target check --avoid attacked
+  knightfast batch games.pgn.zst --target fork --at 20-60 --within 2 --keep Result,fen
+  knightfast batch openings.epd --each-knight --avoid losing
 
 exit status: 0 all rows answered, 1 some rows invalid, 2 bad input
 """
@@ -44,7 +47,7 @@ def register(commands: Commands) -> None:
     add(
         "input",
         metavar="INPUT",
-        help='CSV, TSV, "g2 a8" lines, EPD, JSON, JSON Lines or Parquet; '
+        help='CSV, TSV, "g2 a8" lines, EPD, PGN, JSON, JSON Lines or Parquet; '
         "also as .gz, .bz2, .xz or .zst; - for standard input",
     )
     add(
@@ -66,7 +69,19 @@ def register(commands: Commands) -> None:
     )
     add("--path", action="store_true", help="add a shortest path")
     add("--count", action="store_true", help="add the number of shortest paths")
+    add("--within", type=int, metavar="N", help="keep only routes of at most N moves, and bad rows")
+    add("--each-knight", action="store_true", help="a row for every knight, with facts about it")
     add("--verbatim", action="store_true", help="put no apostrophe before cells like =A1")
+
+    add = parser.add_argument_group("games (PGN)").add_argument
+    add("--at", metavar="PLIES", help="the positions to ask: 20, 20-60 or last (default: all)")
+    add(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="NAMES",
+        help="more columns: any tags, fen, eval, mate and clock, as in Result,WhiteElo,fen",
+    )
 
     add = parser.add_argument_group("columns, each by its name or its number from 1").add_argument
     for role, meaning in _COLUMNS.items():
@@ -87,6 +102,8 @@ def run(args: argparse.Namespace) -> int:
         from knightfast._files import job
         from knightfast._files.request import Request
 
+    if args.each_knight and args.start_column is not None:
+        raise ValueError("--each-knight answers for every knight; leave out --start-column")
     choices = {role: getattr(args, f"{role}_column") for role in _COLUMNS}
     request = Request(
         input=args.input,
@@ -100,7 +117,10 @@ def run(args: argparse.Namespace) -> int:
         plies=args.plies,
         rules=common.rules(args),
         rule_flags=common.rule_flags_given(args),
-        each_knight=False,
+        at=None if args.at is None else _parse_at(args.at),
+        keep=[name.strip() for names in args.keep for name in names.split(",") if name.strip()],
+        within=None if args.within is None else parse_count(args.within, "--within"),
+        each_knight=args.each_knight,
         path=args.path,
         count=args.count,
         strict=args.strict,
@@ -110,6 +130,15 @@ def run(args: argparse.Namespace) -> int:
     with _unwinding_on_signals():
         invalid_rows = job.run(request, common.note)
     return common.UNREACHABLE if invalid_rows else common.ANSWERED
+
+
+def _parse_at(text: str) -> range | Literal["last"]:
+    if text.strip().lower() == "last":
+        return "last"
+    found = re.fullmatch(r" *([0-9]{1,9})(?:-([0-9]{1,9}))? *", text)
+    if found and (plies := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        return plies
+    raise ValueError(refusal("--at", "a ply from 0, a range such as 20-60, or 'last'", text))
 
 
 @contextmanager

@@ -50,6 +50,7 @@ class Table:
     format: str
     separator: str = ","
     unit: str = "line"
+    holds_games: bool = False
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:

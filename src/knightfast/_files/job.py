@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-import numpy as np
 import pyarrow as pa
 
 from knightfast._files.answering.answers import Answerer, Answers
 from knightfast._files.block import Block, Table
 from knightfast._files.progress import Progress
 from knightfast._files.reading.reader import read_table
-from knightfast._files.reading.source import PIECE, open_source
+from knightfast._files.reading.source import open_source
 from knightfast._files.request import Note, Request
 from knightfast._files.summary import Doubts, Summary
 from knightfast._files.workers import in_order
@@ -35,6 +34,8 @@ def run(request: Request, note: Note) -> int:
         open_source(request.input, progress) as source,
     ):
         table = read_table(source, request, doubts)
+        if (request.at or request.keep) and not table.holds_games:
+            raise ValueError(f"--at and --keep are for games, and {source.name} is not PGN")
         summary = _answer(table, sink, request, doubts)
     for message in (*doubts.warnings(table.unit), *summary.messages()):
         note(message)
@@ -62,9 +63,9 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
     def work(parse: Callable[[], Block]) -> tuple[Answers, Encoded]:
         block = parse()
         answers = answerer(block)
-        if not len(block.lines):
+        if not len(answers.columns[0]):
             return answers, Encoded([])
-        return answers, writer.encode(block, lambda column: column, answers.columns)
+        return answers, writer.encode(block, answers.pick, answers.columns)
 
     def write(encoded: Encoded) -> None:
         for part in encoded.parts:
@@ -72,14 +73,13 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
         summary.formulas += encoded.formulas
 
     pa.array([])  # Arrow's first array imports pandas, if it is there, and not thread-safely
-    # Once it has freed one large block, glibc stops handing each piece's memory back to the system.
-    np.empty(16 * PIECE, np.uint8)
     write(writer.header())
     with closing(in_order(work, table.blocks, workers)) as results:
         for answers, encoded in results:
-            summary.add(answers.statuses, answers.faults)
-            if request.strict and answers.faults:
+            summary.add(answers.tally)
+            if request.strict and summary.first_fault:
                 raise ValueError(f"{summary.first_fault} (without --strict, bad rows are marked)")
             write(encoded)
+            summary.written += len(answers.columns[0])
     writer.finish()
     return summary

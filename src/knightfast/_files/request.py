@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 STANDARD_STREAM = "-"
 
@@ -27,6 +27,10 @@ class Request:
     rules: Mapping[str, Any]
     rule_flags: Sequence[str]  # those given, to name if the file holds no positions
 
+    at: range | Literal["last"] | None  # this and the next are for games
+    keep: Sequence[str]
+
+    within: int | None
     each_knight: bool
     path: bool
     count: bool

@@ -4,7 +4,7 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -68,6 +68,15 @@ class Doubts:
                 yield f"warning: {self._places[doubt].describe(unit)}: {doubt.value}"
 
 
+class Tally(NamedTuple):
+    """The counts of a block."""
+
+    statuses: Mapping[str, int]
+    """How many valid rows have each status."""
+    invalid_lines: NDArray[Any]
+    first_reason: str
+
+
 class Summary:
     """The counts of a run."""
 
@@ -76,23 +85,23 @@ class Summary:
         self.statuses: Counter[str] = Counter()
         self.invalid = Places()
         self.first_fault = ""
-        self.formulas = 0
+        self.written = self.formulas = 0
 
-    def add(self, statuses: Mapping[str, int], faults: Mapping[int, str]) -> None:
-        """Count the next block: its valid rows by status, and the reason for each invalid line."""
-        self.statuses.update(statuses)
-        if faults and not self.first_fault:
-            line = min(faults)
-            self.first_fault = f"{self.unit} {line}: {faults[line]}"
-        self.invalid.add(sorted(faults))
+    def add(self, tally: Tally) -> None:
+        """Count the next block."""
+        self.statuses.update(tally.statuses)
+        if len(tally.invalid_lines) and not self.first_fault:
+            self.first_fault = f"{self.unit} {tally.invalid_lines[0]}: {tally.first_reason}"
+        self.invalid.add(tally.invalid_lines)
 
     def messages(self) -> Iterator[str]:
         """Yield the summary, a line at a time."""
         counts = [f"{count:,} {status}" for status, count in self.statuses.items() if count]
         if self.invalid.count:
             counts.append(f"{self.invalid.count:,} invalid ({self.invalid.describe(self.unit)})")
-        total = counted(self.statuses.total() + self.invalid.count, "row")
-        yield f"{total}: {', '.join(counts)}" if counts else total
+        rows = self.statuses.total() + self.invalid.count
+        kept = f"; --within kept {self.written:,}" * (self.written < rows)
+        yield counted(rows, "row") + f": {', '.join(counts)}" * bool(counts) + kept
         if self.first_fault:
             yield self.first_fault
         if self.formulas:

@@ -1,109 +1,115 @@
 """A block of rows in, the new columns out."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from knightfast._errors import shown
 from knightfast._files import strings
-from knightfast._files.answering import cells
-from knightfast._files.answering.questions import Found, PositionQuestion, Question, SquareQuestion
-from knightfast._files.block import Block
+from knightfast._files.answering import cells, questions
+from knightfast._files.block import Block, Faults
 from knightfast._files.request import Request
-from knightfast._files.summary import Doubt, Doubts
+from knightfast._files.summary import Doubt, Doubts, Tally
+from knightfast._native import parse_plies, parse_target
 from knightfast._squares import NAMES
 from knightfast.batch import INVALID, NO_KNIGHT, NO_TARGET, UNREACHABLE
 
 _STATUSES = {0: "ok", UNREACHABLE: "unreachable", NO_KNIGHT: "no knight", NO_TARGET: "no target"}
+_LABELS = [_STATUSES.get(-code, "") for code in range(1 - min(_STATUSES))]
+_FACTS = {"square": "str", "side": "str", "state": "str", "mobility": "int8", "reach": "int8"}
 
 
 class Answers(NamedTuple):
     """The answers to a block."""
 
     columns: list[pa.Array]
-    statuses: dict[str, int]
-    """How many valid rows have each status."""
-    faults: dict[int, str]
-    """The reason for each invalid row, by its line."""
+    rows: strings.Rows | None
+    """The block's row for each answer, unless each has just one."""
+    tally: Tally
+
+    def pick(self, column: pa.Array) -> pa.Array:
+        """Return, of one of the block's columns, the cell that goes beside each answer."""
+        if self.rows is None:
+            return column
+        if column.type in (pa.string_view(), pa.binary_view()):  # which Arrow cannot take from
+            return column.cast(pa.large_binary()).take(self.rows).cast(column.type)
+        return column.take(self.rows)
 
 
 class Answerer:
     """Answers the blocks of one table. Any thread may call it."""
 
     def __init__(self, roles: Mapping[str, int], request: Request, doubts: Doubts) -> None:
-        self._roles = dict(roles)
+        self._roles = {r: i for r, i in roles.items() if r != "end" or request.target is None}
+        self._request, self._doubts = request, doubts
+        self._has_positions = bool(roles.keys() & {"fen", "moves"})
+        self._check()
+        self._ask, knight = questions.about_squares, {}
+        if request.each_knight:
+            self._ask, knight = questions.about_each_knight, _FACTS
+        elif self._has_positions:
+            self._ask, knight = questions.about_positions, {"best_knight": "str"}
+        routes = [("path", "str")] * request.path + [("count", "int64")] * request.count
+        self.schema = pa.schema([("distance", "int8"), *knight.items(), *routes, ("status", "str")])
+
+    def _check(self) -> None:
+        """Refuse the options that no row could answer, even if there are no rows."""
+        request = self._request
+        parse_plies(request.plies)
         if request.target is not None:
-            self._roles.pop("end", None)
-        kind: type[PositionQuestion | SquareQuestion]
-        kind = PositionQuestion if "fen" in roles else SquareQuestion
-        self._question: Question = kind(request)
-        self._doubts = doubts
-        fields = [
-            ("distance", pa.int8(), True),
-            ("best_knight", pa.string(), "fen" in roles),
-            ("path", pa.string(), request.path),
-            ("count", pa.int64(), request.count),
-            ("status", pa.string(), True),
-        ]
-        self.schema = pa.schema([(name, type_) for name, type_, is_wanted in fields if is_wanted])
+            _, word = parse_target(request.target, "--target")
+            if word and not self._has_positions:
+                advice = "choose a column with --fen-column"
+                raise ValueError(f"--target {shown(request.target)} needs positions; {advice}")
+        elif "end" not in self._roles and (
+            request.path or request.count or request.within is not None
+        ):
+            raise ValueError("--path, --count and --within need a target; give --target")
 
     def __call__(self, block: Block) -> Answers:
         columns = {
-            role: self._question.readers[role](block.column(index))
+            role: cells.prepared(block.column(index), role, self._has_positions)
             for role, index in self._roles.items()
         }
         if "blocked" in columns:
             rounded = cells.rounded_masks(columns["blocked"])
             self._doubts.add(Doubt.ROUNDED_MASK, block.lines[rounded])
+        faults: list[Faults] = []
+        found = self._ask(columns, self._request, faults)
+        faults = [block.faults, *cells.explained(columns, faults, self._has_positions), *faults]
 
-        found = self._question.search(columns)
-        known = dict(zip(block.faults.rows.tolist(), block.faults.reasons.to_pylist(), strict=True))
-        found.distance[block.faults.rows] = INVALID
-        invalid = np.flatnonzero(found.distance == INVALID)
-        reasons = self._reasons(columns, invalid, known) if len(invalid) else []
+        # Each status is a place in one list: the labels, and then every reason.
+        reasons = pa.concat_arrays([each.reasons for each in faults])
+        statuses = pa.concat_arrays([pa.array(_LABELS), strings.concatenate("invalid: ", reasons)])
+        rows, firsts = np.unique(np.concatenate([each.rows for each in faults]), return_index=True)
+        places = np.zeros(len(block.lines), np.intp)
+        places[rows] = len(_LABELS) + firsts
+        places = places if found.rows is None else places[found.rows]
+        distance = np.where(places, INVALID, found.distance)
+        places = np.where(places, places, -np.minimum(distance, 0))
 
-        codes = -np.minimum(found.distance, 0)
-        labels = [_STATUSES.get(-code, "") for code in range(1 - min(_STATUSES))]
-        status = strings.rewrite(
-            pa.array(labels).take(codes),
-            invalid,
-            lambda _: strings.concatenate("invalid: ", strings.from_list([*reasons])),
-        )
-        return Answers(
-            [*_route_columns(found), status],
-            {name: int(np.count_nonzero(codes == -code)) for code, name in _STATUSES.items()},
-            dict(zip(block.lines[invalid].tolist(), reasons, strict=True)),
-        )
-
-    def _reasons(
-        self, columns: Mapping[str, pa.Array], rows: strings.Rows, known: Mapping[int, str]
-    ) -> list[str]:
-        @cache
-        def reason(*values: Any) -> str:
-            try:
-                self._question.check(dict(zip(columns, values, strict=True)))
-            except (ValueError, TypeError) as error:
-                return str(error)
-            return "the row cannot be read"
-
-        bad = zip(rows.tolist(), *(c.take(rows).to_pylist() for c in columns.values()), strict=True)
-        return [known.get(row) or reason(*values) for row, *values in bad]
+        counts = {name: int(np.count_nonzero(places == -code)) for code, name in _STATUSES.items()}
+        tally = Tally(counts, block.lines[rows], reasons[firsts[0]].as_py() if len(rows) else "")
+        answers = [*_route_columns(found._replace(distance=distance)), statuses.take(places)]
+        if (within := self._request.within) is None:
+            return Answers(answers, found.rows, tally)
+        kept = np.flatnonzero((distance == INVALID) | ((distance >= 0) & (distance <= within)))
+        rows = kept if found.rows is None else found.rows[kept]
+        return Answers([column.take(kept) for column in answers], rows, tally)
 
 
-def _route_columns(found: Found) -> list[pa.Array]:
-    no_route = found.distance < 0
+def _route_columns(found: questions.Found) -> list[pa.Array]:
+    no_route, is_invalid = found.distance < 0, found.distance == INVALID
     columns = [pa.array(found.distance, mask=no_route)]
-    if found.knight is not None:
-        columns.append(pa.array(NAMES).take(pa.array(found.knight, mask=no_route)))
+    columns += [pc.if_else(is_invalid, None, c) if is_invalid.any() else c for c in found.knights]
     if found.path is not None:
         columns.append(_spelt(found.path, found.distance))
     if found.paths is not None:
-        counts = np.where(no_route, 0, found.paths)
-        columns.append(pa.array(counts, mask=found.distance == INVALID))
+        columns.append(pa.array(np.where(no_route, 0, found.paths), mask=is_invalid))
     return columns
 
 

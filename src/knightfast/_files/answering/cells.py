@@ -1,15 +1,16 @@
 """Columns as files spell them become columns as `knightfast.batch` takes them."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knightfast._errors import refusal
 from knightfast._files import strings
+from knightfast._files.block import Faults
 from knightfast._files.values import as_text, is_list
-from knightfast._squares import NAMES, parse_mask
+from knightfast._squares import NAMES
 
 _SQUARE_NUMBERS = [str(number) for number in range(64)]
 _ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
@@ -21,18 +22,51 @@ _PAIR = r"^\s*\(\s*[0-9]+\s*,\s*[0-9]+\s*\)"
 _LIST_MARKS = r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]"""
 _BOARD_OF_FLAGS = r"^([ab]1,){64}$"
 
-_FLOAT = re.compile(r"\s*[+-]?[0-9]+(\.[0-9]*|([.,][0-9]*)?[eE][+-]?[0-9]+)\s*")
+_FLOAT = r"^ *[+-]?[0-9]{1,40}(\.[0-9]{0,40}|([.,][0-9]{0,40})?[eE][+-]?[0-9]{1,4}) *$"
 _FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
-_MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", r"\n")  # may stand for a mask that was lost
+_MISSING = r"(?i)^ *(na|#?n/a|nan|null|none|\\n) *$"  # may stand for a mask that was lost
 _MISSING_ADVICE = "for no blockers leave the cell empty (in R, write with na='')"
+_LOST_MASKS = (
+    (_FLOAT, "a whole number, written out", _FLOAT_ADVICE),
+    (_MISSING, "a mask", _MISSING_ADVICE),
+)
 
 
-def squares(column: pa.Array) -> pa.Array:
-    """Return a column of squares. Text has no integers, so there "6" and "6.0" are g1."""
-    return column if pa.types.is_integer(column.type) else _names(column)
+def prepared(column: Any, role: str, has_positions: bool) -> Any:
+    """Return the column of a role, ready for `batch`."""
+    if role == "fen":
+        return as_text(column) if isinstance(column, pa.Array) else column
+    if role == "blocked":
+        return _masks(column)
+    if role == "moves":
+        return _words(column)
+    if pa.types.is_integer(column.type):
+        return column
+    return _names(_words(column) if role == "end" and has_positions else column)
+
+
+def explained(
+    columns: Mapping[str, Any], faults: list[Faults], has_positions: bool
+) -> Iterator[Faults]:
+    """Yield a better reason for those bad rows that are bad in a way peculiar to files."""
+    if not faults:
+        return
+    is_bad = np.bincount(np.concatenate([each.rows for each in faults]))
+    bad = np.flatnonzero(is_bad)
+    for role in ("fen" if has_positions else "start", "end"):
+        if role in columns:
+            rows = bad[strings.are_blank(as_text(columns[role].take(bad)))]
+            yield Faults(rows, pa.repeat(f"{role} is empty", len(rows)))
+    if "blocked" in columns and pa.types.is_string(columns["blocked"].type):
+        for pattern, rule, advice in _LOST_MASKS:
+            rows = strings.matching(columns["blocked"], bad, pattern)
+            parts = f"blocked must be {rule}, got '", columns["blocked"].take(rows), f"'; {advice}"
+            yield Faults(rows, strings.concatenate(*parts))
 
 
 def _names(column: pa.Array) -> pa.StringArray:
+    """Text has no integers, so there "6" is g1, and so is "6.0"."""
+
     def named(text: pa.StringArray) -> pa.StringArray:
         numbers = pc.index_in(_whole(pc.ascii_trim_whitespace(text)), pa.array(_SQUARE_NUMBERS))
         return pc.coalesce(pa.array(NAMES).take(numbers), text)
@@ -46,7 +80,7 @@ def _whole(numbers: pa.StringArray) -> pa.StringArray:
     return pc.replace_substring_regex(numbers, _ZERO_FRACTION, r"\1") if has_fractions else numbers
 
 
-def masks(column: pa.Array) -> pa.Array:
+def _masks(column: pa.Array) -> pa.Array:
     """Return a column of masks, in which an empty cell is no blockers."""
     if pa.types.is_integer(column.type):
         return column.fill_null(0)
@@ -67,12 +101,7 @@ def _listed_masks(lists: pa.Array) -> pa.StringArray:
     return strings.rewrite(names, flags, lambda _: as_text(lists.take(flags)))
 
 
-def targets(column: pa.Array) -> pa.Array:
-    """Return a column of targets, of which a row may list several."""
-    return column if pa.types.is_integer(column.type) else _names(words(column))
-
-
-def words(column: pa.Array) -> pa.StringArray:
+def _words(column: pa.Array) -> pa.StringArray:
     """Return a column of moves or names, with each list's items joined by spaces."""
     return _unlisted(
         column, lambda lists: strings.join_lists(lists, lambda x: as_text(x).fill_null("null"), " ")
@@ -98,12 +127,3 @@ def rounded_masks(column: pa.Array) -> strings.Rows:
     """Return the rows of a column of masks that look as if a spreadsheet had been at them."""
     text = column if pa.types.is_string(column.type) else pa.array([], pa.string())
     return strings.matching(text, strings.ending_with(text, b"0 "), _ROUNDED)
-
-
-def check_mask(cell: object) -> None:
-    """Raise with the reason why a cell is no mask."""
-    if isinstance(cell, str) and _FLOAT.fullmatch(cell):
-        raise ValueError(refusal("blocked", "a whole number, written out", cell, _FLOAT_ADVICE))
-    if isinstance(cell, str) and cell.strip().casefold() in _MISSING:
-        raise ValueError(refusal("blocked", "a mask", cell, _MISSING_ADVICE))
-    parse_mask(cell, "blocked")

@@ -1,94 +1,63 @@
-"""The two kinds of question that a file can ask: about squares, and about positions."""
+"""The questions that a file can ask: about squares, about positions, and about each knight.
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple
+Each is given a block's columns by role, and adds its bad rows to a list of faults.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 import knightfast.batch as batch
-from knightfast._errors import shown
-from knightfast._files.answering import cells
+from knightfast._files import strings
+from knightfast._files.block import Faults
 from knightfast._files.request import Request
-from knightfast._files.values import as_text
-from knightfast._native import parse_plies, parse_target
-from knightfast._position.position import Position
-from knightfast._squares import members, parse_square
-from knightfast.batch._masks import read_masks
+from knightfast._native import Reasons
+from knightfast._squares import NAMES, members, parse_ends
+from knightfast.batch._masks import read_column
+
+Columns: TypeAlias = Mapping[str, Any]
+_Result = TypeVar("_Result")
+
+_STATES = {batch.FREE: "free", batch.PINNED: "pinned", batch.IN_CHECK: "in check"}
 
 
 class Found(NamedTuple):
     """What the searches found for a block; None is what was not asked for."""
 
     distance: NDArray[np.int8]
-    knight: NDArray[np.int8] | None
     path: NDArray[np.int8] | None
     paths: NDArray[np.int64] | None
+    knights: Sequence[pa.Array] = ()
+    """The columns that tell of the knight."""
+    rows: strings.Rows | None = None
+    """The block's row for each answer, unless each has just one."""
 
 
-class Question(ABC):
-    """One kind of question, with all that is the same for every row."""
-
-    readers: ClassVar[Mapping[str, Callable[[pa.Array], pa.Array]]]
-    """How to prepare the column of each role."""
-
-    @abstractmethod
-    def search(self, columns: Mapping[str, pa.Array]) -> Found:
-        """Answer all rows at once; the distance of a bad row is INVALID."""
-
-    @abstractmethod
-    def check(self, row: Mapping[str, Any]) -> None:
-        """Ask one bad row through the scalar parsers, which raise with the reason."""
-
-
-class SquareQuestion(Question):
-    """From a start to an end, round some blockers."""
-
-    readers: ClassVar = {"start": cells.squares, "end": cells.squares, "blocked": cells.masks}
-
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        self._targets: list[int] = []
-        if request.target is not None:
-            mask, kind = parse_target(request.target, "--target")
-            if kind:
-                raise ValueError(
-                    f"--target {shown(request.target)} needs positions; "
-                    "choose a column with --fen-column"
-                )
-            self._targets = list(members(mask))
-
-    def search(self, columns: Mapping[str, pa.Array]) -> Found:
-        blocked: Any = self._request.blocked or 0
-        is_bad = None
-        if "blocked" in columns:
-            masks, is_bad = read_masks(columns["blocked"])
-            blocked = masks | np.uint64(blocked)
-        ends = self._targets or [columns["end"]]
-        found, *others = (self._search(columns["start"], end, blocked) for end in ends)
-        for other in others:
-            _keep_nearer(found, other)
-        if is_bad is not None:
-            found.distance[is_bad] = batch.INVALID
-        return found
-
-    def _search(self, start: pa.Array, end: Any, blocked: Any) -> Found:
-        request = self._request
-        how: dict[str, Any] = {"blocked": blocked, "open_end": request.open_end, "errors": "coerce"}
-        return Found(
+def about_squares(columns: Columns, request: Request, faults: list[Faults]) -> Found:
+    """From a start to an end, or to the nearest of --target, round some blockers."""
+    start = _noting(faults, read_column, columns["start"], "start", "square")
+    if request.target is None:
+        ends: list[Any] = [_noting(faults, read_column, columns["end"], "end", "square")]
+    else:
+        ends = list(members(parse_ends(request.target, "--target")))
+    blocked: Any = np.uint64(request.blocked or 0)
+    if "blocked" in columns:
+        blocked |= _noting(faults, read_column, columns["blocked"], "blocked", "mask")
+    how: dict[str, Any] = {"blocked": blocked, "open_end": request.open_end}
+    found, *others = (
+        Found(
             batch.distance(start, end, **how),
-            None,
             batch.path(start, end, **how) if request.path else None,
             batch.count_paths(start, end, **how) if request.count else None,
         )
-
-    def check(self, row: Mapping[str, Any]) -> None:
-        for role in ("start", "end"):
-            if role in row:
-                parse_square(_filled(row, role), role)
-        cells.check_mask(row.get("blocked", 0))
+        for end in ends
+    )
+    for other in others:
+        _keep_nearer(found, other)
+    return found
 
 
 def _keep_nearer(found: Found, other: Found) -> None:
@@ -96,55 +65,72 @@ def _keep_nearer(found: Found, other: Found) -> None:
     # As unsigned bytes, the codes for no route are farther than any route.
     ours, theirs = found.distance.view(np.uint8), other.distance.view(np.uint8)
     is_nearer, is_tie = theirs < ours, theirs == ours
-    for kept, new in zip(found, other, strict=True):
+    for kept, new in zip(found[:3], other[:3], strict=True):
         if kept is not None and new is not None:
             kept[is_nearer] = new[is_nearer]
     if found.paths is not None and other.paths is not None:
         found.paths[is_tie] += other.paths[is_tie]
 
 
-class PositionQuestion(Question):
+def about_positions(columns: Columns, request: Request, faults: list[Faults]) -> Found:
     """From a knight of a position, or its best one, to a target."""
-
-    readers: ClassVar = {
-        "fen": as_text,
-        "start": cells.squares,
-        "end": cells.targets,
-        "moves": cells.words,
-    }
-
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        parse_plies(request.plies)
-        if request.target is not None:
-            parse_target(request.target, "--target")
-
-    def search(self, columns: Mapping[str, pa.Array]) -> Found:
-        request = self._request
-        boards = batch.boards(
-            columns["fen"], moves=columns.get("moves"), plies=request.plies, errors="coerce"
-        )
-        target = columns.get("end", request.target)
-        how = {"knight": columns.get("start"), "errors": "coerce", **request.rules}
-        return Found(
-            *batch.position_distance(boards, target, **how),
-            batch.position_path(boards, target, **how) if request.path else None,
-            batch.position_count_paths(boards, target, **how) if request.count else None,
-        )
-
-    def check(self, row: Mapping[str, Any]) -> None:
-        request = self._request
-        position = Position(_filled(row, "fen"), moves=row.get("moves"), plies=request.plies)
-        target = _filled(row, "end") if "end" in row else request.target
-        knight = None if _is_empty(row.get("start")) else row["start"]
-        position.distance(target, knight=knight, **request.rules)  # type: ignore[arg-type]
+    boards, target = _boards(columns, request, faults), columns.get("end", request.target)
+    how = {**request.rules, "knight": columns.get("start")}
+    distance, knight = _noting(faults, batch.position_distance, boards, target, **how)
+    best = pa.array(NAMES).take(pa.array(knight, mask=distance < 0))
+    return Found(distance, *_routes(boards, target, how, request), [best])
 
 
-def _is_empty(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
+def about_each_knight(columns: Columns, request: Request, faults: list[Faults]) -> Found:
+    """The facts about every knight. A position without one, or a bad one, keeps a row."""
+    boards, target = _boards(columns, request, faults), columns.get("end", request.target)
+    rules = dict(request.rules)
+    side = rules.pop("side")
+    report = _noting(faults, batch.position_report, boards, target, **rules)
+    is_wanted = (report.square >= 0) & ((report.white == (side == "white")) | (side is None))
+    counts = np.bincount(report.row[is_wanted], minlength=len(boards))
+    rows = np.repeat(np.arange(len(boards)), np.maximum(counts, 1))
+    is_spare = counts[rows] == 0
+
+    def column(facts: NDArray[Any]) -> pa.Array:
+        spread = np.zeros(len(rows), np.int8)
+        spread[~is_spare] = facts[is_wanted]
+        return pa.array(spread, mask=is_spare)
+
+    _, square, white, state, mobility, reach, distance = map(column, report)
+    knights = [
+        pa.array(NAMES).take(square),
+        pa.array(["black", "white"]).take(white),
+        pa.array([_STATES[code] for code in sorted(_STATES)]).take(state),
+        mobility,
+        reach,
+    ]
+    target = target.take(rows) if "end" in columns else target
+    routes = _routes(boards[rows], target, {**rules, "knight": square}, request)
+    return Found(np.array(distance.fill_null(batch.NO_KNIGHT)), *routes, knights, rows)
 
 
-def _filled(row: Mapping[str, Any], role: str) -> Any:
-    if _is_empty(row[role]):
-        raise ValueError(f"{role} is empty")
-    return row[role]
+def _boards(columns: Columns, request: Request, faults: list[Faults]) -> batch.Boards:
+    if isinstance(fens := columns.get("fen", "startpos"), batch.Boards):
+        return fens
+    return _noting(faults, batch.boards, fens, moves=columns.get("moves"), plies=request.plies)
+
+
+def _routes(
+    boards: batch.Boards, target: Any, how: Mapping[str, Any], request: Request
+) -> tuple[NDArray[np.int8] | None, NDArray[np.int64] | None]:
+    how = {**how, "errors": "coerce"}
+    return (
+        batch.position_path(boards, target, **how) if request.path else None,
+        batch.position_count_paths(boards, target, **how) if request.count else None,
+    )
+
+
+def _noting(faults: list[Faults], ask: Callable[..., _Result], *args: Any, **how: Any) -> _Result:
+    """Call a function of `batch`, and keep its reasons for the rows that it refuses."""
+    reasons = Reasons()
+    result = ask(*args, errors=reasons, **how)
+    if len(reasons):
+        text = strings.between(reasons.text, np.frombuffer(reasons.offsets, np.int32))
+        faults.append(Faults(np.frombuffer(reasons.rows, np.int64), text))
+    return result

@@ -31,7 +31,7 @@ class UnquotedBlock(Block):
     def __init__(
         self, codes: NDArray[np.uint8], marks: strings.Rows, first: int, separator: str, width: int
     ) -> None:
-        super().__init__((), np.arange(first, first + len(marks) // width))
+        super().__init__((), np.arange(first, first + (len(marks) - 1) // width))
         self.separator = separator
         self._codes, self._marks, self._width = codes, marks, width
         self._initials = codes[1:].take(marks[:-1])

@@ -14,8 +14,9 @@ from typing import IO
 
 import pyarrow as pa
 
-from knightfast._files.reading.source import extensions, file_status
+from knightfast._files.reading.source import extensions
 from knightfast._files.request import STANDARD_STREAM
+from knightfast._streams import file_status
 
 _SYNC_SECONDS = 0.1
 
