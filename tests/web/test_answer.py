@@ -91,6 +91,20 @@ def test_a_position_says_why_there_is_no_route(fen, end, reason):
     assert reply["detail"].startswith(reason)
 
 
+@pytest.mark.parametrize(
+    ("start", "end", "targets"),
+    [
+        ("", "fork", "Target square: c7"),
+        ("h6", "fork", "Target square: f2"),
+        ("", "check", "Target squares: d6, f6, c7, g7"),
+        ("", "c7", ""),
+    ],
+)
+def test_a_words_squares_are_listed_for_the_side_that_moves(start, end, targets):
+    reply = ask(fen="r3k3/8/7n/8/8/2N5/8/3K3R w", start=start, end=end)
+    assert reply["targets"] == targets
+
+
 def test_an_unreachable_end_shows_what_is_in_the_way():
     reply = ask(fen=RUY_LOPEZ, end="f5", avoid="attacked")
     assert reply["headline"] == "Unreachable"

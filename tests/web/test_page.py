@@ -155,6 +155,23 @@ def test_a_pasted_position(page, visit):
     expect_headline(page, "Unreachable")
 
 
+def test_a_defended_square_is_open_to_a_knight_that_avoids_only_losses(page, visit):
+    visit()
+    page.fill("#fen", SICILIAN)
+    square(page, "d5").click()
+    page.select_option("#avoid", "attacked")
+    expect(page.locator("#detail")).to_contain_text("The target is attacked")
+    page.select_option("#avoid", "losing")
+    expect_route(page, ["b3", "d2", "b1", "c3", "d5"])
+
+
+def test_a_fork(page, visit):
+    visit(fen="r3k3/8/8/8/8/2N5/8/4K3 w")
+    page.get_by_role("button", name="fork").click()
+    expect_route(page, ["c3", "b5", "c7"])
+    expect(page.locator("#targets")).to_have_text("Target square: c7")
+
+
 def test_the_keyboard_alone(page, visit):
     visit(start="")
     press(page, "Tab g 2 Tab a 8 Enter")

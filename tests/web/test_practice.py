@@ -100,7 +100,7 @@ def test_some_questions_leave_nothing_to_practise(boxes, headline):
     st.sampled_from([SICILIAN, TWO_KNIGHTS, IN_CHECK]),
     st.fixed_dictionaries(
         {
-            "avoid": st.sampled_from(["occupied", "pawns", "attacked"]),
+            "avoid": st.sampled_from(["occupied", "pawns", "losing", "attacked"]),
             **dict.fromkeys(["capture", "safe_end", "legal"], st.booleans()),
         }
     ),

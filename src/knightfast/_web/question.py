@@ -10,7 +10,7 @@ from knightfast._facade import all_paths, distance_map, path
 from knightfast._native import parse_rules, parse_target
 from knightfast._position.position import Position
 from knightfast._position.reasons import why_no_route
-from knightfast._squares import NUMBERS, names_of, parse_ends, parse_mask, parse_square
+from knightfast._squares import NUMBERS, mask, names_of, parse_ends, parse_mask, parse_square
 
 _SWITCHES = ("capture", "safe_end", "legal")  # each is on unless the address says 0
 
@@ -32,8 +32,8 @@ class Question:
             boxes.get(name, "").strip() for name in ("start", "end", "blocked", "fen", "avoid")
         )
         self._end = end
-        self._rules: dict[str, Any] = {name: boxes.get(name) != "0" for name in _SWITCHES}
-        self._rules["avoid"] = avoid or "occupied"
+        self._rules: dict[str, Any] = {"avoid": avoid or "occupied"}
+        self._rules |= {name: boxes.get(name) != "0" for name in _SWITCHES}
         if fen:
             self._in_position(fen, start or None, end)
         else:
@@ -59,7 +59,7 @@ class Question:
         terrain = self.position._board.terrain
 
         def is_open(**waived: object) -> bool:
-            blocked, landings = terrain(NUMBERS[knight], parse_rules(**self._rules | waived))
+            blocked, landings = terrain(knight, parse_rules(**self._rules | waived))
             return bool(bit & (~blocked | landings & self.targets))
 
         # The rule to blame is the one without which the library would allow the move.
@@ -99,8 +99,8 @@ class Question:
             self.distances = self.position.distance_map(**rules)
             self.starts, self.knights = start, names_of(start) or self.position.knights()
         if target and not self.errors:
-            for each in self.knights[:1]:
-                self.targets = self.position._board.targets(parse_target(target), NUMBERS[each])
+            side = self.knights[0] in self.position.knights("white") if knight else None
+            self.targets = mask(self.position.targets(target, side=side))
             first = self.position.path(target, **rules)
             self._set_routes(first, self.position.all_paths(target, **rules))
             self.reason = why_no_route(self.position, target, **rules) or ""
