@@ -1,6 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, final
+from typing import Any, Literal, TypeAlias, final
 
+import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
@@ -157,3 +158,26 @@ class GridRoutes:
     def distances(self, squares: Any, out: Any, backwards: bool) -> None: ...
     def path(self, end: _Point, distance: int) -> list[_Point]: ...
     def step_back(self, ways: dict[int, int], moves: int) -> dict[int, int]: ...
+
+# ---- Games ----
+
+MAX_PLIES: int
+
+_Games: TypeAlias = tuple[
+    NDArray[np.uint8], NDArray[np.uint8], bytes, bytes, list[tuple[int, int, str]]
+]
+
+@final
+class GameReader:
+    def __new__(
+        cls, first_ply: int, last_ply: int, step: int, stops_at_invalid: bool
+    ) -> GameReader: ...
+    def read(
+        self, text: bytes, start: int, stop: int, place: Any, is_last: bool, follows_games: bool
+    ) -> tuple[_Games, int, Any, int, bool]: ...
+    def replay(self, texts: Column, fens: Column, first: int, stop: int) -> list[_Games]: ...
+
+def tag_values(tags: bytes, tag_ends: NDArray[np.int64], name: bytes) -> list[bytes | None]: ...
+def game_fens(
+    board_array: NDArray[np.void], row_array: NDArray[np.void]
+) -> tuple[NDArray[np.int32], bytes]: ...

@@ -19,7 +19,7 @@
  * value. A pickled Boards holds codes, so new ones go last. */
 #define KF_FAULTS(X)                                                                               \
     X(KF_FINE, "")                                                                                 \
-    X(KF_REFUSED, "%a must be text, a Position or a board") /* or as Python has worded it */       \
+    X(KF_REFUSED, "bad FEN: its value in %t could not be read") /* or as Python has worded it */   \
     X(KF_NULL, "%a must not be null, got None")                                                    \
     X(KF_BAD_NAME, "%a must be a square from 'a1' to 'h8'%v")                                      \
     X(KF_OFF_BOARD, "%a must be a square ('a1' to 'h8', or 0 to 63)%v")                            \
@@ -60,7 +60,21 @@
     X(KF_AMBIGUOUS_MOVE, "bad moves: move %n (%p) is ambiguous%v")                                 \
     X(KF_NO_SIDE, "the FEN has no side to move: add 'w' or 'b', or give side or knight")           \
     X(KF_NOT_A_KNIGHT, "knight must be a square that holds a knight, got '%s'")                    \
-    X(KF_OTHER_SIDE, "knight must be %t, as side is, got '%s'")
+    X(KF_OTHER_SIDE, "knight must be %t, as side is, got '%s'")                                    \
+    X(KF_NO_TURN, "bad FEN: there is no side to move%v")                                           \
+    X(KF_BAD_FIELD, "bad FEN: %p is no castling rights, en passant square or counter%v")           \
+    X(KF_OTHER_GAME, "the variant %p has other moves than chess")                                  \
+    X(KF_STRAY_TEXT, "%p is neither a tag nor a move")                                             \
+    X(KF_CUT_GAME, "the text ends in the middle of the game")                                      \
+    X(KF_NO_BEGINNING, "it has no tags, and begins at move %t")                                    \
+    X(KF_NUMBERED_AGAIN, "its moves begin again at 1; end each game with a result, or *")          \
+    X(KF_MORE_GAMES, "%p follows its end, and a row must be one game")                             \
+    X(KF_OPEN_COMMENT, "the comment %p is not closed")                                             \
+    X(KF_OPEN_VARIATION, "a variation is not closed")                                              \
+    X(KF_NO_VARIATION, "a ')' closes no variation")                                                \
+    X(KF_DEEP_VARIATIONS, "its variations are more than 1,000 deep, the limit")                    \
+    X(KF_MANY_PLIES, "it has more than 20,000 plies, the limit")                                   \
+    X(KF_LONG_GAME, "it is longer than 16 MiB, the limit")
 
 #define KF_CODE(code, wording) code,
 typedef enum { KF_FAULTS(KF_CODE) KF_FAULT_CODES } kf_fault_code;

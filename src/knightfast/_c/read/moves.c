@@ -1,29 +1,21 @@
-/* A UCI move must make sense on the board; it need not be legal. */
+/* A UCI move must make sense on the board; it need not be legal. SAN must be, since only the rules
+ * can tell which piece it means. */
 #include "moves.h"
 
-#include "text.h"
+#include "legal.h"
+#include "tokens.h"
 
 typedef struct {
     int from, to;  /* both -1 to pass */
     int promotion; /* a kind, or KF_EMPTY */
 } uci_move;
 
-static int promotion_of(char letter) {
-    switch (kf_lower(letter)) {
-    case 'n': return KF_KNIGHT;
-    case 'b': return KF_BISHOP;
-    case 'r': return KF_ROOK;
-    case 'q': return KF_QUEEN;
-    default: return KF_EMPTY;
-    }
-}
-
 static bool read_uci(kf_text word, uci_move *move) {
     const ptrdiff_t length = word.upto - word.from;
     if (length < 4) return false;
     move->from = kf_named_square(word.from);
     move->to = kf_named_square(word.from + 2);
-    move->promotion = length == 4 ? KF_EMPTY : promotion_of(word.upto[-1]);
+    move->promotion = length == 4 ? KF_EMPTY : kf_promotion_of(word.upto[-1]);
     if (move->from < 0 || move->to < 0) return kf_spells(word, "0000");
     return length == 4 || (move->promotion && length == (word.from[4] == '=' ? 6 : 5));
 }
@@ -38,16 +30,8 @@ static int castling_rook(uint64_t rooks, int from, int to) {
 }
 
 static kf_fault_code castle(kf_board *board, uint64_t rooks, int king, int rook) {
-    const int side = (int)board->turn, corner = king & ~7;
-    const uint64_t king_to = kf_internal_bit(corner + (rook > king ? 6 : 2));
-    const uint64_t rook_to = kf_internal_bit(corner + (rook > king ? 5 : 3));
-
-    if (corner != (side == KF_WHITE ? 0 : 56)) return KF_CASTLES_AWAY;
-    kf_clear(board, kf_internal_bit(king) | kf_internal_bit(rook));
-    if (!(rooks >> rook & 1) || (kf_occupied(board) & (king_to | rook_to))) return KF_CANNOT_CASTLE;
-    kf_put(board, king_to, KF_KING, side);
-    kf_put(board, rook_to, KF_ROOK, side);
-    return KF_FINE;
+    if (!(kf_back_rank((int)board->turn) >> king & 1)) return KF_CASTLES_AWAY;
+    return rooks >> rook & 1 && kf_place_castled(board, king, rook) ? KF_FINE : KF_CANNOT_CASTLE;
 }
 
 static kf_fault_code play_uci(kf_board *board, uci_move move) {
@@ -72,20 +56,58 @@ static kf_fault_code play_uci(kf_board *board, uci_move move) {
     return KF_FINE;
 }
 
+/* A board does not say who may castle or take en passant, so all may who could. */
+static kf_fault_code play_san(kf_board *board, kf_san san) {
+    const uint64_t rooks = kf_home_rooks(board, (int)board->turn);
+    kf_game game = {*board, rooks, kf_passed_squares(board), 0, 1, false};
+    kf_move move;
+    const kf_fault_code code = kf_play_san(&game, san, &move);
+    *board = game.board;
+    return code;
+}
+
+/* Skips numbers, marks, comments, variations and a result. */
+static void find_move(kf_tokens *tokens, kf_token *token) {
+    kf_text variation = {NULL, NULL};
+    for (int depth = 0;;) {
+        kf_next_token(tokens, token);
+        const kf_token_kind kind = token->kind;
+        if (kind == KF_AT_END) {
+            if (depth) *token = (kf_token){KF_AT_JUNK, .text = {variation.from, tokens->end}};
+            return;
+        }
+        if (kind == KF_AT_OPEN && !depth) variation = token->text;
+        if (kind == KF_AT_OPEN || depth)
+            depth += (kind == KF_AT_OPEN) - (kind == KF_AT_CLOSE);
+        else if (kind != KF_AT_NUMBER && kind != KF_AT_MARK && kind != KF_AT_COMMENT &&
+                 kind != KF_AT_RESULT)
+            return;
+    }
+}
+
 bool kf_play_moves(kf_board *board, const char *text, size_t length, int plies, kf_fault *fault) {
     if (length > KF_MAX_TEXT) return kf_fail(fault, KF_LONG_MOVES, 0, NULL, NULL);
-    kf_text word = {text, text};
+    kf_tokens tokens = {text, text, text + length, false};
+    kf_token token;
 
     for (int number = 1; number <= plies; number++) {
-        word = kf_next_word(word.upto, text + length);
-        if (word.from == word.upto) break;
         uci_move move;
-        const kf_fault_code code = !read_uci(word, &move)      ? KF_MALFORMED_MOVE
-                                   : !board                    ? KF_FINE
-                                   : board->turn == KF_NEITHER ? KF_MOVE_WITHOUT_TURN
-                                                               : play_uci(board, move);
+        kf_text word = kf_next_word(tokens.at, tokens.end);
+        if (word.from == word.upto) break;
+        bool is_uci = read_uci(word, &move);
+        if (!is_uci) {
+            find_move(&tokens, &token);
+            if (token.kind == KF_AT_END) break;
+            is_uci = read_uci(word = token.text, &move);
+        }
+        tokens.at = word.upto;
+        const kf_fault_code code = !is_uci && token.kind != KF_AT_MOVE ? KF_MALFORMED_MOVE
+                                   : !board                            ? KF_FINE
+                                   : board->turn == KF_NEITHER         ? KF_MOVE_WITHOUT_TURN
+                                   : is_uci ? play_uci(board, move)
+                                            : play_san(board, token.move);
         if (code) return kf_fail(fault, code, number, word.from, word.upto);
-        if (board) board->turn = !board->turn;
+        if (board && is_uci) board->turn = !board->turn;
     }
     return true;
 }

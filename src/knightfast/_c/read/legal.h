@@ -1,0 +1,136 @@
+/* Plays written moves by the full rules. No list of moves is made: the candidates are found by
+ * looking back from the landing square, and each is played to see whether its king is safe. */
+#ifndef KF_LEGAL_H
+#define KF_LEGAL_H
+
+#include "san.h"
+
+#ifdef __GNUC__
+#define KF_ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define KF_ALWAYS_INLINE static inline
+#endif
+
+#define KF_BACK_RANKS UINT64_C(0xff000000000000ff)
+
+/* A position with all that a FEN says about it. */
+typedef struct {
+    kf_board board;
+    uint64_t castling;   /* the rooks that may castle */
+    uint64_t en_passant; /* the squares on which a pawn may be taken so */
+    uint32_t halfmoves, fullmove;
+    bool is_chess960; /* castling is then written as king onto rook */
+} kf_game;
+
+/* A move as it was played: from + 64 * to + 4096 * promotion, or 0 for a pass. */
+typedef uint16_t kf_move;
+
+/* Whence a piece can come to a square on an empty board: by side, square, whether it takes, kind.
+ */
+extern const uint64_t kf_origins[2][64][2][8];
+
+/* Each kind as masks of all ones or all zeros, since a branch on it could not be predicted. */
+typedef struct {
+    uint64_t bits[3], if_pawn;
+} kf_kind_masks;
+
+extern const kf_kind_masks kf_masks_of[KF_KING + 1];
+
+/* Any move. After a fault the game is as it was. */
+kf_fault_code kf_play_san(kf_game *game, kf_san san, kf_move *move);
+
+/* Whether a move can also be made from one of these squares. */
+bool kf_has_rival(kf_game game, const kf_san *san, uint64_t origins);
+
+/* Moves a king and a rook to where castling puts them, unless another piece is there. */
+bool kf_place_castled(kf_board *board, int king, int rook);
+
+/* The squares that a pawn of the side not to move can just have passed over. */
+uint64_t kf_passed_squares(const kf_board *board);
+
+/* The rooks that stand on a side's back rank. */
+uint64_t kf_home_rooks(const kf_board *board, int side);
+
+static inline uint64_t kf_back_rank(int side) { return KF_RANK_1 << (side == KF_WHITE ? 0 : 56); }
+
+/* The squares between two that share a line; none for a knight's jump. */
+static inline uint64_t kf_between(int from, int to) {
+    const uint64_t *const here = kf_origins[0][from][1], *const there = kf_origins[0][to][1];
+    const size_t slider = KF_BISHOP + (here[KF_ROOK] >> to & 1);
+    return here[slider] & there[slider] & ((UINT64_MAX << from) ^ (UINT64_MAX << to));
+}
+
+static inline uint64_t kf_either(uint64_t choice, uint64_t if_set, uint64_t if_clear) {
+    return if_clear ^ ((if_set ^ if_clear) & choice);
+}
+
+/* Whether the enemies of `side` attack a square. */
+KF_ALWAYS_INLINE bool kf_is_attacked(const kf_board *board, int square, int side) {
+    const uint64_t *const from = kf_origins[!side][square][1], *const bits = board->kind;
+    const uint64_t minor = kf_either(bits[0], from[KF_BISHOP], from[KF_KNIGHT]);
+    const uint64_t major = from[KF_ROOK] | (bits[0] & from[KF_BISHOP]);
+    uint64_t aimed = kf_either(bits[2], kf_either(bits[1], from[KF_KING], major),
+                               kf_either(bits[1], minor, from[KF_PAWN]));
+    for (aimed &= kf_side_pieces(board, !side); aimed; aimed &= aimed - 1)
+        if (!(kf_between(kf_internal_lowest(aimed), square) & kf_occupied(board))) return true;
+    return false;
+}
+
+KF_ALWAYS_INLINE bool kf_is_in_check(const kf_board *board, int side) {
+    uint64_t kings = board->kind[1] & board->kind[2] & kf_side_pieces(board, side);
+    for (; kings; kings &= kings - 1)
+        if (kf_is_attacked(board, kf_internal_lowest(kings), side)) return true;
+    return false;
+}
+
+static inline void kf_end_turn(kf_game *game, int side, uint64_t en_passant, bool resets_count) {
+    game->en_passant = en_passant;
+    game->halfmoves = (game->halfmoves + 1) & ((uint32_t)resets_count - 1);
+    game->fullmove += side == KF_BLACK;
+    game->board.turn = !side;
+}
+
+/* Whether kf_play_piece is all that a move needs. */
+static inline bool kf_is_plain(kf_san san) {
+    return san.kind <= KF_KING && !(san.kind == KF_PAWN && KF_BACK_RANKS >> san.to & 1);
+}
+
+/* Moves one piece of a named kind, but promotes no pawn. `side` is the side to move. */
+KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_san *san,
+                                             kf_move *move) {
+    const kf_board *const board = &game->board;
+    const kf_kind_masks *const masks = &kf_masks_of[san->kind];
+    const uint64_t occupied = kf_occupied(board), own = kf_side_pieces(board, side);
+    const uint64_t to = kf_internal_bit(san->to);
+    uint64_t taken = to & occupied;
+    if (taken & (own | (board->kind[1] & board->kind[2]))) return KF_ILLEGAL_MOVE; /* or a king */
+    if (to & game->en_passant & masks->if_pawn) taken = side == KF_WHITE ? to >> 8 : to << 8;
+
+    uint64_t others = 0;
+    for (int bit = 0; bit < 3; bit++) others |= board->kind[bit] ^ masks->bits[bit];
+    uint64_t candidates =
+        san->origins & kf_origins[side][san->to][taken != 0][san->kind] & own & ~others;
+
+    for (; candidates; candidates &= candidates - 1) {
+        const int from = kf_internal_lowest(candidates);
+        const uint64_t passed = kf_between(from, san->to), left = kf_internal_bit(from) | taken;
+        if (passed & occupied) continue;
+        kf_board next = *board;
+        for (int bit = 0; bit < 3; bit++)
+            next.kind[bit] = (next.kind[bit] & ~left) | (to & masks->bits[bit]);
+        next.white = (next.white & ~left) | (side == KF_WHITE ? to : 0);
+        if (kf_is_in_check(&next, side)) continue;
+        if (candidates & (candidates - 1) &&
+            kf_has_rival(*game, san, candidates & (candidates - 1)))
+            return KF_AMBIGUOUS_MOVE;
+
+        game->board = next;
+        game->castling &= ~(left | (kf_back_rank(side) & masks->bits[1] & masks->bits[2]));
+        kf_end_turn(game, side, passed & masks->if_pawn, (taken | masks->if_pawn) != 0);
+        *move = (kf_move)(from + 64 * san->to);
+        return KF_FINE;
+    }
+    return KF_ILLEGAL_MOVE;
+}
+
+#endif

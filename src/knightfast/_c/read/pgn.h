@@ -1,0 +1,79 @@
+/* PGN to rows: one for each position of a game's main line. */
+#ifndef KF_PGN_H
+#define KF_PGN_H
+
+#include "comments.h"
+#include "setup.h"
+
+#define KF_MAX_GAME (1 << 24)
+#define KF_MAX_PLIES 20000
+#define KF_MAX_DEPTH 1000
+
+/* A chunk ends with the game that brings it to so many rows or games. */
+#define KF_CHUNK_ROWS 45000
+#define KF_CHUNK_GAMES 8192
+#define KF_ROW_ROOM (KF_CHUNK_ROWS + KF_MAX_PLIES + 1)
+
+typedef struct {
+    kf_fault fault;
+    const char *at;
+    size_t game, line; /* from 0, in the chunk */
+    int side;          /* whose move is at fault, or KF_NEITHER */
+} kf_invalid;
+
+/* A word of at most 7 bytes, and the move that it spells. */
+typedef struct {
+    uint64_t word;
+    kf_san move;
+} kf_known_word;
+
+#define KF_KNOWN_BITS 13
+
+/* Starts as zeros, but for the plies that are wanted and the room that is lent. To use it again,
+ * set its counts to zero. */
+typedef struct {
+    int first_ply, last_ply, step; /* both included; a step of 0 keeps each game's last */
+    bool stops_at_invalid;
+    kf_board *boards; /* KF_ROW_ROOM of these, and of rows */
+    kf_row *rows;
+    char *tags; /* as long as the text: the tags of the games that have rows */
+
+    size_t row_count, game_count, invalid_count, line_count;
+    uint32_t tag_ends[KF_CHUNK_GAMES + 1]; /* a game's tags lie between two of these */
+    kf_known_word known[1 << KF_KNOWN_BITS];
+    kf_invalid invalid[KF_CHUNK_GAMES];
+} kf_chunk;
+
+/* Where a stream stands. It is zeros between games, which is where reading always pauses, except
+ * in a game that is too long to hold. */
+typedef struct {
+    bool is_skipping, has_moves;
+    char closer; /* what ends the token in which it stands, or 0 */
+    int64_t depth;
+} kf_pgn_place;
+
+typedef struct {
+    const char *text;
+    size_t stop, length; /* games must end by `stop`; the rest may show that they do */
+    bool is_last, follows_games;
+} kf_pgn_part;
+
+bool kf_chunk_is_full(const kf_chunk *chunk);
+
+/* Reads whole games until the chunk is full or the next one passes the stop, and returns the bytes
+ * that it has finished with. The games are the same wherever a stream is cut into parts. */
+size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place);
+
+/* Adds a text that is exactly one game. A FEN that is not blank overrides its tag. */
+void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen);
+
+/* Counts a game that has no text to read. */
+void kf_skip_game(kf_chunk *chunk);
+
+/* Finds a tag among those of one game. The last of its name counts. */
+bool kf_find_tag(kf_text tags, kf_text name, kf_text *value);
+
+/* As kf_write_game. */
+size_t kf_write_row(const kf_board *board, const kf_row *row, char *out);
+
+#endif

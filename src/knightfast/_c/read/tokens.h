@@ -1,0 +1,43 @@
+/* Cuts PGN, or a line of moves, into tokens. The text may be UTF-8 or Windows-1252. */
+#ifndef KF_TOKENS_H
+#define KF_TOKENS_H
+
+#include "san.h"
+#include "tags.h"
+
+typedef enum {
+    KF_AT_END,
+    KF_AT_TAG,
+    KF_AT_NUMBER,
+    KF_AT_MOVE,
+    KF_AT_RESULT,
+    KF_AT_MARK,     /* a sign, a $ code, or a comment that runs to the end of its line */
+    KF_AT_LONE_N,   /* a novelty, or a knight that has come apart from its square */
+    KF_AT_COMMENT,  /* in braces */
+    KF_AT_UNCLOSED, /* a comment up to the next game, or to the end */
+    KF_AT_OPEN,     /* a variation */
+    KF_AT_CLOSE,
+    KF_AT_JUNK
+} kf_token_kind;
+
+typedef struct {
+    kf_token_kind kind;
+    kf_text text;
+    kf_tag tag;
+    kf_san move;
+    int number, dots;
+} kf_token;
+
+typedef struct {
+    const char *start, *at, *end;
+    bool wants_more; /* a token has been read that more text could have changed */
+} kf_tokens;
+
+void kf_next_token(kf_tokens *tokens, kf_token *token);
+
+/* Goes on with a comment that was opened before `at`. */
+kf_token_kind kf_finish_comment(kf_tokens *tokens);
+
+void kf_finish_line(kf_tokens *tokens);
+
+#endif
