@@ -13,6 +13,7 @@ from knightfast._facade import (
     path,
     reachable,
 )
+from knightfast._grid import Grid
 from knightfast._position.position import Position
 from knightfast._squares import (
     MaskLike,
@@ -29,6 +30,7 @@ from knightfast._visit import visit
 
 __all__ = [
     "Diagram",
+    "Grid",
     "MaskLike",
     "Position",
     "SquareLike",

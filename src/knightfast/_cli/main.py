@@ -8,13 +8,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
-from knightfast._cli import batch, bench, facts, maps, route, serve, visit
+from knightfast._cli import batch, bench, facts, grid, maps, report, route, serve, visit
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import MissingExtraError, shown
 from knightfast._facade import __version__
 from knightfast._native import TARGETS
 
-COMMAND_MODULES = (route, visit, maps, facts, batch, serve, bench)
+COMMAND_MODULES = (route, visit, maps, report, grid, facts, batch, serve, bench)
 
 _LONGEST_MESSAGE = 200
 _EXAMPLES = """\
@@ -22,6 +22,7 @@ examples:
   knightfast g2 a8
   knightfast a1 h8 --blocked "b3 e5" --board
   knightfast --fen "4k3/8/8/8/8/8/8/1N2K3 w" check --avoid attacked
+  knightfast grid 0,0 42,1337
   knightfast batch questions.csv -o answers.csv --path
 
 exit status: 0 answered, 1 unreachable (batch: some rows invalid), 2 bad input

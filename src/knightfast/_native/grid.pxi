@@ -1,10 +1,7 @@
 # Boards of any size. knightfast._grid has checked every square, size and array that comes here.
 
-cimport cython
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
 cdef extern from "grid/grid.h" nogil:
@@ -23,6 +20,7 @@ cdef extern from "grid/grid.h" nogil:
 
     bint kf_grid_holds(const kf_grid *, kf_point)
     int64_t kf_grid_empty_distance(const kf_grid *, kf_point, kf_point)
+    size_t kf_grid_tile_count(const kf_grid *)
     void kf_grid_open_tiles(const kf_grid *, const uint8_t *, uint64_t *)
     kf_grid_search *kf_grid_begin(const kf_grid *, const uint64_t *, kf_point, int32_t *)
     int32_t kf_grid_advance(kf_grid_search *, const kf_point *)
@@ -58,7 +56,7 @@ cdef kf_grid grid_of(tuple size, tuple moves=()):
 def grid_tiles(tuple size, blocked):
     """Return the open squares as a search needs them, from None or rows of packed bits."""
     cdef kf_grid grid = grid_of(size)
-    tiles = PyBytes_FromStringAndSize(NULL, 8 * ((grid.width + 7) // 8) * ((grid.height + 7) // 8))
+    tiles = PyBytes_FromStringAndSize(NULL, kf_grid_tile_count(&grid) * sizeof(uint64_t))
     kf_grid_open_tiles(&grid, <uint8_t *>grid_address(blocked), <uint64_t *><char *>tiles)
     return tiles
 

@@ -28,6 +28,8 @@ static inline int kf_grid_holds(const kf_grid *grid, kf_point square) {
 /* The fewest moves of the ordinary knight without blockers, or KF_UNREACHABLE. */
 int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end);
 
+size_t kf_grid_tile_count(const kf_grid *grid);
+
 /* Writes each tile's open squares. `blocked` is NULL, or has a bit for each square, lowest first,
  * with each row padded to whole bytes. */
 void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *open);

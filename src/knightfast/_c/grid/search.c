@@ -1,12 +1,15 @@
 /* Breadth-first search, a tile at a time. A level touches only the tiles that hold its squares, so
- * the time is linear in the squares however the route winds. */
+ * the time is linear in the squares however the route winds.
+ *
+ * No leaper can return in an odd number of moves, so odd and even levels never share a square. The
+ * knight's odd levels have tiles of their own, shifted by half a tile each way: then its moves
+ * from one tile land on four, not nine. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "grid/grid.h"
 
-#define FILE_A UINT64_C(0x0101010101010101)
-
-enum { TILES_BETWEEN_PAUSES = 1 << 16 };
+enum { HALF = 4, TILES_BETWEEN_PAUSES = 1 << 16 };
 
 typedef struct {
     uint64_t unseen, arriving;
@@ -18,147 +21,164 @@ typedef struct {
     uint32_t column, row;
 } patch;
 
+/* A level in the making: the tiles on which squares are arriving, out of `count`. */
+typedef struct {
+    tile *tiles, **listed;
+    size_t count, size;
+} arrivals;
+
 struct kf_grid_search {
     const kf_grid *grid;
     const uint64_t *open;
     kf_point start;
-    uint32_t columns, rows;
-    tile *tiles;
-    size_t low, high; /* only the tiles between these numbers have been set up */
-    size_t span;      /* the most by which a move changes a tile's number */
+    uint32_t columns;
+    size_t count;
+    size_t odd;       /* where the shifted tiles begin, or 0 if this is not the knight */
+    size_t low, high; /* only the tiles with numbers between these have been set up */
+    tile *tiles, **listed;
+    uint64_t *phases; /* without a map: bit 1 of each square's distance */
     int32_t *map;
     size_t map_offsets[64]; /* of a tile's squares from its first */
-    uint64_t *phases;       /* without a map: bit 1 of each square's distance */
     patch *level;
-    tile **next; /* the tiles on which squares are arriving */
     size_t level_size;
     int32_t moves;
 };
 
-static uint32_t tiles_along(int64_t side) { return (uint32_t)((side + 7) / 8); }
+/* A margin of closed squares makes room for the shift, and stops what wraps round a row's end. */
+static uint32_t tiles_along(int64_t side) { return (uint32_t)((side + HALF + 7) / 8); }
 
-/* The first `count` files of a tile, 0 to 8. */
-static inline uint64_t first_files(int count) { return FILE_A * ((1u << count) - 1); }
+size_t kf_grid_tile_count(const kf_grid *grid) {
+    return (size_t)tiles_along(grid->width) * tiles_along(grid->height);
+}
 
 void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *open) {
-    const uint32_t columns = tiles_along(grid->width);
-    for (int64_t bottom = 0; bottom < grid->height; bottom += 8, open += columns) {
-        const int ranks = grid->height - bottom < 8 ? (int)(grid->height - bottom) : 8;
-        for (uint32_t column = 0; column < columns; column++)
-            open[column] = UINT64_MAX >> 8 * (8 - ranks);
-        open[columns - 1] &= first_files((int)((grid->width - 1) % 8 + 1));
-        for (int rank = 0; blocked && rank < ranks; rank++, blocked += columns)
-            for (uint32_t column = 0; column < columns; column++)
-                open[column] &= ~((uint64_t)blocked[column] << 8 * rank);
+    const size_t bytes = (size_t)(grid->width + 7) / 8, columns = tiles_along(grid->width);
+    const uint64_t beyond = 0xffu << ((grid->width - 1) % 8 + 1) & 0xffu;
+    memset(open, 0, kf_grid_tile_count(grid) * sizeof *open);
+    for (size_t y = 0; y < (size_t)grid->height; y++) {
+        uint64_t *const row = open + y / 8 * columns;
+        for (size_t x = 0; x < bytes; x++)
+            row[x] |= (uint64_t)(0xff ^ (blocked ? blocked[y * bytes + x] : 0)) << y % 8 * 8;
+        row[bytes - 1] &= ~(beyond << y % 8 * 8);
     }
 }
 
-/* Lets some squares of a tile into the next level, and lists the tile if they are its first.
- * That cannot be predicted, so there is no branch on it. Returns the list's new size. */
-static inline size_t land(tile *onto, uint64_t squares, tile **list, size_t size) {
-    const uint64_t before = onto->arriving, after = before | (squares & onto->unseen);
-    onto->arriving = after;
-    list[size] = onto;
-    return size + (before == 0) - (after == 0);
+static inline uint64_t first_files(int count) {
+    return UINT64_C(0x0101010101010101) * ((1u << count) - 1);
 }
 
-/* Any move carries a tile's squares onto four tiles at most. */
-static size_t spread_move(const kf_grid_search *search, kf_point move, size_t size) {
+/* Of squares that go 0 to 7 files right, those that stay on their tile, and the others. */
+static inline uint64_t stay(uint64_t squares, int files) {
+    return (squares & first_files(8 - files)) << files;
+}
+static inline uint64_t spill(uint64_t squares, int files) {
+    return (squares & ~first_files(8 - files)) >> (8 - files);
+}
+
+/* Lets some squares into the next level, and lists their tile if they are its first. That cannot
+ * be predicted, so there is no branch on it. A negative number has wrapped round, and is refused.
+ */
+static inline void land(arrivals *next, uint64_t number, uint64_t squares) {
+    if (number >= next->count) return;
+    tile *const onto = &next->tiles[number];
+    const uint64_t before = onto->arriving, after = before | (squares & onto->unseen);
+    onto->arriving = after;
+    next->listed[next->size] = onto;
+    next->size = next->size + (before == 0) - (after == 0);
+}
+
+/* Any one move carries a tile's squares onto four tiles at most. */
+static arrivals spread_move(const kf_grid_search *search, kf_point move, arrivals next) {
     const int right = (int)(move.x & 7), up = (int)(move.y & 7);
-    const uint64_t staying = first_files(8 - right), columns = search->columns, rows = search->rows;
-    for (const patch *from = search->level; from < search->level + search->level_size; from++) {
-        const uint64_t parts[2] = {(from->squares & staying) << right,
-                                   (from->squares & ~staying) >> (8 - right)};
+    const uint64_t columns = search->columns;
+    const patch *const last = search->level + search->level_size;
+    for (const patch *from = search->level; from < last; from++) {
+        const uint64_t parts[2] = {stay(from->squares, right), spill(from->squares, right)};
         const uint64_t row = (uint64_t)(from->row + (move.y - up) / 8);
         for (int part = 0; part < 2; part++) {
             const uint64_t column = (uint64_t)(from->column + (move.x - right) / 8 + part);
-            if (column < columns && row < rows)
-                size = land(&search->tiles[row * columns + column], parts[part] << 8 * up,
-                            search->next, size);
-            if (column < columns && row + 1 < rows && up)
-                size = land(&search->tiles[(row + 1) * columns + column],
-                            parts[part] >> 8 * (8 - up), search->next, size);
+            if (column >= columns) continue;
+            land(&next, row * columns + column, parts[part] << 8 * up);
+            if (up) land(&next, (row + 1) * columns + column, parts[part] >> 8 * (8 - up));
         }
     }
-    return size;
+    return next;
 }
 
-/* The knight's squares that have gone one file or two, onto a tile, go on up and down. The tiles
- * there are `below` and `above` away, or these are 0 at the board's edge. */
-static inline size_t climb(tile *onto, size_t below, size_t above, uint64_t one, uint64_t two,
-                           tile **list, size_t size) {
-    if (below) size = land(onto - below, one << 48 | two << 56, list, size);
-    if (above) size = land(onto + above, one >> 48 | two >> 56, list, size);
-    return land(onto, one << 16 | one >> 16 | two << 8 | two >> 8, list, size);
-}
-
-/* The knight's eight moves at once: 9 landings for each tile, where spread_move would make 32. */
-static size_t spread_knight(const kf_grid_search *search) {
-    const uint32_t columns = search->columns;
+/* The knight's eight moves at once. With the shift, it goes 3 or 5 one way and 2 or 6 the other. */
+static arrivals spread_knight(const kf_grid_search *search, arrivals next) {
+    const uint64_t columns = search->columns, back = search->moves & 1 ? columns + 1 : 0;
     const patch *const last = search->level + search->level_size;
-    tile **const list = search->next;
-    size_t size = 0;
     for (const patch *from = search->level; from < last; from++) {
-        tile *const here = &search->tiles[from->row * columns + from->column];
-        const size_t below = from->row ? columns : 0;
-        const size_t above = from->row + 1 < search->rows ? columns : 0;
-        const uint64_t all = from->squares;
-        const uint64_t a = all & first_files(1), h = all & ~first_files(7);
-        const uint64_t ab = all & first_files(2), gh = all & ~first_files(6);
-        if (from->column) size = climb(here - 1, below, above, a << 7, ab << 6, list, size);
-        if (from->column + 1 < columns)
-            size = climb(here + 1, below, above, h >> 7, gh >> 6, list, size);
-        size = climb(here, below, above, (all ^ a) >> 1 | (all ^ h) << 1,
-                     (all ^ ab) >> 2 | (all ^ gh) << 2, list, size);
+        const uint64_t all = from->squares, first = from->row * columns + from->column - back;
+        const uint64_t ones[2] = {stay(all, 3) | stay(all, 5), spill(all, 3) | spill(all, 5)};
+        const uint64_t twos[2] = {stay(all, 2) | stay(all, 6), spill(all, 2) | spill(all, 6)};
+        for (unsigned part = 0; part < 2; part++) {
+            const uint64_t one = ones[part], two = twos[part];
+            land(&next, first + part, one << 16 | one << 48 | two << 24 | two << 40);
+            land(&next, first + part + columns, one >> 48 | one >> 16 | two >> 40 | two >> 24);
+        }
     }
-    return size;
-}
-
-/* Makes the squares that are arriving on the listed tiles the level. */
-static void settle(kf_grid_search *search, size_t size) {
-    for (size_t index = 0; index < size; index++) {
-        tile *const each = search->next[index];
-        const uint32_t number = (uint32_t)(each - search->tiles);
-        const uint64_t squares = each->arriving;
-        search->level[index] = (patch){squares, number % search->columns, number / search->columns};
-        *each = (tile){each->unseen & ~squares, 0};
-        if (!search->map && search->moves & 2) search->phases[number] |= squares;
-    }
-    search->level_size = size;
+    return next;
 }
 
 static void write_level(const kf_grid_search *search) {
     const size_t width = (size_t)search->grid->width;
+    const size_t shift = search->odd && search->moves & 1 ? HALF * (width + 1) : 0;
     const int32_t moves = search->moves;
     for (const patch *each = search->level; each < search->level + search->level_size; each++) {
-        int32_t *const corner = search->map + 8 * (each->row * width + each->column);
+        const size_t first = 8 * (each->row * width + each->column) - shift;
         for (uint64_t rest = each->squares; rest; rest &= rest - 1)
-            corner[search->map_offsets[kf_internal_lowest(rest)]] = moves;
+            search->map[first + search->map_offsets[kf_internal_lowest(rest)]] = moves;
     }
 }
 
+/* Makes the arriving squares the level, and records their distance. */
+static void settle(kf_grid_search *search, arrivals next) {
+    for (size_t index = 0; index < next.size; index++) {
+        tile *const each = next.listed[index];
+        const uint32_t number = (uint32_t)(each - next.tiles);
+        const uint64_t squares = each->arriving;
+        search->level[index] = (patch){squares, number % search->columns, number / search->columns};
+        *each = (tile){each->unseen & ~squares, 0};
+        if (!search->map && search->moves & 2) search->phases[each - search->tiles] |= squares;
+    }
+    search->level_size = next.size;
+    if (search->map) write_level(search);
+}
+
+static uint64_t shifted_right(const uint64_t *open, size_t number) {
+    return stay(open[number], HALF) | (number ? spill(open[number - 1], HALF) : 0);
+}
+
 static void set_up(kf_grid_search *search, size_t number) {
+    const size_t columns = search->columns;
     search->tiles[number] = (tile){search->open[number], 0};
-    if (!search->map) search->phases[number] = 0;
+    if (search->odd) {
+        const uint64_t below = number < columns ? 0 : shifted_right(search->open, number - columns);
+        search->tiles[search->odd + number] =
+            (tile){shifted_right(search->open, number) << 8 * HALF | below >> 8 * HALF, 0};
+    }
+    if (!search->map) search->phases[number] = search->phases[search->odd + number] = 0;
 }
 
 static void step(kf_grid_search *search) {
     /* Tiles are set up as the search comes near, so that a short one is quick on any board. */
-    const size_t count = (size_t)search->columns * search->rows;
-    for (size_t more = search->span; more && search->low; more--) set_up(search, --search->low);
-    for (size_t more = search->span; more && search->high < count; more--)
+    const kf_grid *const grid = search->grid;
+    const uint64_t span = (uint64_t)tiles_along(-grid->moves[0].y) * (search->columns + 1);
+    for (uint64_t more = span; more && search->low; more--) set_up(search, --search->low);
+    for (uint64_t more = span; more && search->high < search->count; more--)
         set_up(search, search->high++);
 
-    const kf_grid *const grid = search->grid;
-    size_t size = 0;
-    if (grid->moves[0].x == -1 && grid->moves[0].y == -2)
-        size = spread_knight(search);
+    tile *const tiles = search->tiles + (search->moves & 1 ? 0 : search->odd);
+    arrivals next = {tiles, search->listed, search->count, 0};
+    if (search->odd)
+        next = spread_knight(search, next);
     else
         for (int move = 0; move < grid->move_count; move++)
-            size = spread_move(search, grid->moves[move], size);
+            next = spread_move(search, grid->moves[move], next);
     search->moves++;
-    settle(search, size);
-    if (search->map) write_level(search);
+    settle(search, next);
 }
 
 static size_t tile_of(const kf_grid_search *search, kf_point square) {
@@ -171,31 +191,28 @@ static uint64_t bit_of(kf_point square) {
 
 kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_point start,
                               int32_t *map) {
-    const uint32_t columns = tiles_along(grid->width), rows = tiles_along(grid->height);
-    const size_t count = (size_t)columns * rows;
-    const uint64_t span = (uint64_t)tiles_along(-grid->moves[0].y) * (columns + 1);
-    const uint64_t per_tile = sizeof(tile) + sizeof(uint64_t) + sizeof(patch) + sizeof(tile *);
-    const uint64_t bytes =
-        sizeof(kf_grid_search) + (count + 1) * per_tile; /* `land` writes ahead */
-    kf_grid_search *const search = bytes <= SIZE_MAX ? malloc((size_t)bytes) : NULL;
+    const size_t count = kf_grid_tile_count(grid);
+    const size_t odd = grid->moves[0].x == -1 && grid->moves[0].y == -2 ? count : 0;
+    /* Most of this is never touched. The list has room for `land` to write one ahead. */
+    kf_grid_search *const search =
+        malloc(sizeof *search + (count + odd) * (sizeof(tile) + sizeof(uint64_t)) +
+               count * sizeof(patch) + (count + 1) * sizeof(tile *));
     if (!search) return NULL;
-
     *search = (kf_grid_search){
-        .grid = grid, .open = open, .start = start, .columns = columns, .rows = rows, .map = map};
+        .grid = grid, .open = open, .start = start, .count = count, .odd = odd, .map = map};
+    search->columns = tiles_along(grid->width);
     search->tiles = (tile *)(search + 1);
-    search->phases = (uint64_t *)(search->tiles + count);
-    search->level = (patch *)(search->phases + count);
-    search->next = (tile **)(search->level + count);
-    search->span = span < count ? (size_t)span : count;
+    search->phases = (uint64_t *)(search->tiles + count + odd);
+    search->level = (patch *)(search->phases + count + odd);
+    search->listed = (tile **)(search->level + count);
     for (size_t square = 0; square < 64; square++)
         search->map_offsets[square] = square / 8 * (size_t)grid->width + square % 8;
 
     search->low = search->high = tile_of(search, start);
     set_up(search, search->high++);
-    search->next[0] = &search->tiles[search->low];
-    search->next[0]->arriving = bit_of(start);
-    settle(search, 1);
-    if (map) write_level(search);
+    search->listed[0] = &search->tiles[search->low];
+    search->listed[0]->arriving = bit_of(start);
+    settle(search, (arrivals){search->tiles, search->listed, count, 1});
     return search;
 }
 
@@ -203,17 +220,25 @@ int kf_grid_is_open(const kf_grid_search *search, kf_point square) {
     return (search->open[tile_of(search, square)] & bit_of(square)) != 0;
 }
 
+/* Returns -1 if the search has not reached a square, and otherwise its phase, or 0 with a map. */
+static int phase_of(const kf_grid_search *search, kf_point square) {
+    const kf_point start = search->start;
+    const int is_shifted = search->odd && (square.x ^ square.y ^ start.x ^ start.y) & 1;
+    const kf_point place = {square.x + is_shifted * HALF, square.y + is_shifted * HALF};
+    const size_t number = tile_of(search, place), index = number + (is_shifted ? search->odd : 0);
+    if (square.x == start.x && square.y == start.y) return 0;
+    if (number < search->low || number >= search->high || !kf_grid_is_open(search, square) ||
+        search->tiles[index].unseen & bit_of(place))
+        return -1;
+    return !search->map && search->phases[index] & bit_of(place);
+}
+
 int kf_grid_is_reached(const kf_grid_search *search, kf_point square) {
-    const size_t number = tile_of(search, square);
-    if (square.x == search->start.x && square.y == search->start.y) return 1;
-    return search->low <= number && number < search->high &&
-           search->open[number] & ~search->tiles[number].unseen & bit_of(square);
+    return phase_of(search, square) >= 0;
 }
 
 int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t moves) {
-    /* No leaper can return in an odd number of moves, so it is `moves` away or `moves` + 2. */
-    return kf_grid_is_reached(search, neighbour) &&
-           !(search->phases[tile_of(search, neighbour)] & bit_of(neighbour)) == !(moves & 2);
+    return phase_of(search, neighbour) == (moves >> 1 & 1); /* the others are `moves` + 2 away */
 }
 
 int32_t kf_grid_advance(kf_grid_search *search, const kf_point *end) {

@@ -1,0 +1,70 @@
+"""`knightfast grid`: one route on a board of any size."""
+
+import argparse
+import re
+
+from knightfast._cli import common
+from knightfast._cli.common import ANSWERED, UNREACHABLE, Commands
+from knightfast._errors import refusal
+from knightfast._grid import MAX_MOVES, Grid
+from knightfast._grid.arguments import KNIGHT, Point
+
+_NUMBER = r"\s*([+-]?[0-9]{1,20})\s*"
+_EXAMPLES = """\
+examples:
+  knightfast grid 0,0 -42,1337
+  knightfast grid 0,0 299,199 --size 300x200 --leap 1,3
+  knightfast grid 0,0 3,3 --size 5x5 --blocked "1,2 2,2"
+"""
+
+
+def register(commands: Commands) -> None:
+    """Declare the subcommand."""
+    parser = commands.add_parser(
+        "grid",
+        help="a shortest route on a board of any size",
+        description="Print the fewest moves from START to END, and one such route.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    # argparse would take -3,4 for a flag, and has no public way to be told otherwise.
+    parser._negative_number_matcher = re.compile(r"-\d")
+    add = parser.add_argument
+    add("start", metavar="START", help="a square as X,Y, each counted from 0")
+    add("end", metavar="END")
+    add("--size", metavar="WxH", help="the width and the height (default: a board without edges)")
+    add("--leap", metavar="A,B", help="the move: A squares one way and B the other (default: 1,2)")
+    add("--blocked", action="append", metavar="SQUARES", help='squares in the way: "1,2 2,1"')
+    common.add_json(parser)
+    parser.set_defaults(run=_run)
+
+
+def _pair(text: str, argument: str, example: str) -> Point:
+    found = re.fullmatch(f"{_NUMBER}[,xX]{_NUMBER}", text)
+    if found is None:
+        raise ValueError(refusal(argument, f"two integers, as in {example}", text))
+    return int(found[1]), int(found[2])
+
+
+def _run(args: argparse.Namespace) -> int:
+    start, end = _pair(args.start, "start", "3,4"), _pair(args.end, "end", "3,4")
+    size = () if args.size is None else _pair(args.size, "--size", "300x200")
+    leap = KNIGHT if args.leap is None else _pair(args.leap, "--leap", "1,3")
+    words = " ".join(args.blocked or ()).split()
+    blocked = [_pair(word, "each square of --blocked", '"1,2 2,1"') for word in words]
+    if not size and (blocked or sorted(leap) != [*KNIGHT]):
+        raise ValueError(f"{'--blocked' if blocked else '--leap'} needs edges: add --size")
+
+    grid = Grid(*size, blocked=blocked, leap=leap)
+    moves = grid.distance(start, end)
+    is_too_long = moves is not None and moves > MAX_MOVES
+    walk = None if moves is None or is_too_long else grid.path(start, end)
+    if args.json:
+        common.print_json({"start": start, "end": end, "distance": moves, "path": walk})
+    elif is_too_long:
+        print(moves)
+    else:
+        print(common.describe_walk([f"{x},{y}" for x, y in walk] if walk else None))
+    if is_too_long:
+        common.note(f"the path is left out: it has more than {MAX_MOVES:,} moves")
+    return UNREACHABLE if moves is None else ANSWERED

@@ -1,0 +1,117 @@
+"""Routes on a board of any size, or one without edges, for any leaper."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from knightfast._errors import is_array, is_bool, refusal
+from knightfast._grid.arguments import (
+    KNIGHT,
+    NO_EDGES,
+    Point,
+    check_searchable,
+    moves_of,
+    pack_squares,
+    parse_leap,
+    parse_point,
+    parse_size,
+)
+from knightfast._native import GridRoutes, grid_tiles
+from knightfast._squares import is_collection
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+MAX_MOVES = 1_000_000
+
+_PointLike = Iterable[SupportsIndex]
+
+
+class Grid:
+    """A board of `width` by `height` squares or, without them, one with no edges.
+
+    A square is `(x, y)`, counted from 0. `blocked` is a collection of squares, or a bool array
+    indexed `[y, x]`. A move goes `leap[0]` squares one way and `leap[1]` the other, in any of the
+    eight directions. A route may start on a blocked square, but never lands on one.
+    """
+
+    __slots__ = ("_blocked", "_leap", "_moves", "_size", "_tiles")
+
+    def __init__(
+        self,
+        width: SupportsIndex | None = None,
+        height: SupportsIndex | None = None,
+        *,
+        blocked: Iterable[Any] = (),
+        leap: _PointLike = (1, 2),
+    ) -> None:
+        self._size = parse_size(width, height)
+        self._leap = parse_leap(leap)
+        self._moves = moves_of(self._leap)
+        if self._leap != KNIGHT:
+            check_searchable(self._size, "a leap other than (1, 2)")
+        if is_array(blocked) or _is_rows_of_bools(blocked):
+            from knightfast._grid.arrays import pack_array
+
+            packed = pack_array(blocked, self._size)
+        else:
+            packed = pack_squares(blocked, self._size)
+        self._blocked = packed is not None
+        # Without tiles, a formula takes the place of the search.
+        needs_search = self._blocked or self._leap != KNIGHT
+        self._tiles = grid_tiles(self._size, packed) if needs_search else None
+
+    def __repr__(self) -> str:
+        arguments = [] if self._size == NO_EDGES else [*map(str, self._size)]
+        arguments += ["blocked=..."] * self._blocked
+        arguments += [f"leap={self._leap}"] * (self._leap != KNIGHT)
+        return f"Grid({', '.join(arguments)})"
+
+    def distance(self, start: _PointLike, end: _PointLike) -> int | None:
+        """Return the fewest moves from `start` to `end`, or None if there is no route."""
+        *_, moves = self._route(start, end)
+        return moves if moves >= 0 else None
+
+    def path(self, start: _PointLike, end: _PointLike) -> list[Point] | None:
+        """Return one shortest path, both ends included, or None; always the same one."""
+        routes, last, moves = self._route(start, end)
+        if moves > MAX_MOVES:
+            advice = "distance() has no such limit"
+            raise ValueError(refusal("a path", f"at most {MAX_MOVES:,} moves long", moves, advice))
+        return routes.path(last, moves) if moves >= 0 else None
+
+    def count_paths(self, start: _PointLike, end: _PointLike) -> int:
+        """Return the exact number of shortest paths."""
+        check_searchable(self._size, "count_paths")
+        routes, (x, y), distance = self._route(start, end)
+        ways = {y * self._size[0] + x: 1} if distance >= 0 else {}
+        for moves in reversed(range(distance)):
+            ways = routes.step_back(ways, moves)
+        return sum(ways.values())
+
+    def distance_map(self, start: _PointLike) -> "NDArray[np.int32]":
+        """Return every square's distance from `start`, indexed `[y, x]`; -1 is unreachable."""
+        check_searchable(self._size, "distance_map")
+        first = parse_point(start, "start", self._size)
+        import numpy as np
+
+        found = np.full(self._size[::-1], -1, np.int32)
+        tiles = self._tiles or grid_tiles(self._size, None)
+        GridRoutes(self._size, self._moves, tiles, first, found).cover()
+        return found
+
+    def distances(self, starts: "ArrayLike", ends: "ArrayLike") -> "NDArray[np.int64]":
+        """Return the distances between rows of squares, which broadcast; -1 is unreachable."""
+        from knightfast._grid.arrays import distances
+
+        return distances(starts, ends, self._size, self._moves, self._tiles)
+
+    def _route(self, start: object, end: object) -> tuple[GridRoutes, Point, int]:
+        first, last = parse_point(start, "start", self._size), parse_point(end, "end", self._size)
+        routes = GridRoutes(self._size, self._moves, self._tiles, first)
+        return routes, last, routes.distance(last)
+
+
+def _is_rows_of_bools(value: object) -> bool:
+    first: Any = value[0] if isinstance(value, list | tuple) and value else None
+    return is_collection(first) and is_bool(next(iter(first), None))
