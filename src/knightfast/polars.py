@@ -22,6 +22,8 @@ with needs_extra("polars", "knightfast.polars"):
 __all__: list[str] = []
 
 _NAMES = pl.Series(NAMES)
+_LISTS = (pl.List(pl.String), pl.List(pl.Null))
+_ZERO, _NULL = pl.Series([0], dtype=pl.Int8), pl.Series([None], dtype=pl.Int8)
 _STATUSES = {
     0: "ok",
     batch.UNREACHABLE: "unreachable",
@@ -89,13 +91,14 @@ def _value(name: str, value: Any) -> Any:
 
 def _column(series: pl.Series, rows: int) -> pl.Series:
     """Return a column as `batch` reads it: a list of names as one text, and a literal repeated."""
-    if series.dtype in (pl.List(pl.String), pl.List(pl.Null)):
+    if series.dtype in _LISTS:
         series = series.cast(pl.List(pl.String)).list.join(" ", ignore_nulls=False)
     return series.new_from_index(0, rows) if len(series) == 1 else series
 
 
 def _distances(codes: Codes) -> pl.Series:
-    return _unless_negative(pl.Series(codes))
+    moves = pl.Series(codes)
+    return moves.zip_with(moves >= _ZERO, _NULL)  # `replace` would take longer than the search
 
 
 def _statuses(codes: Codes) -> pl.Series:
@@ -109,9 +112,4 @@ def _paths(squares: Codes) -> pl.Series:
     visits = pl.DataFrame({"row": rows, "name": _NAMES.gather(squares[rows, steps])})
     paths = visits.set_sorted("row").group_by("row", maintain_order=True).agg("name")["name"]
     found = squares[:, 0] >= 0
-    return paths.gather(_unless_negative(pl.Series(np.where(found, found.cumsum() - 1, -1))))
-
-
-def _unless_negative(numbers: pl.Series) -> pl.Series:
-    """Return the numbers with null for the negative ones; `replace` would outlast the search."""
-    return numbers.zip_with(numbers >= 0, numbers.clear(1))
+    return paths.gather(pl.Series(found.cumsum() - 1).set(pl.Series(~found), None))
