@@ -2,17 +2,23 @@
 
 import os
 import re
-import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("src/knightfast")
 HEADER = PACKAGE / "include/knightfast.h"
-
-# No -march: a wheel must start on any CPU. Each kernel's file names its own instruction set.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fvisibility=hidden"]
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "auto_pickle": False,
+    "autotestdict": False,
+    "freethreading_compatible": True,
+}
 
 
 def files(*patterns: str) -> list[str]:
@@ -20,32 +26,49 @@ def files(*patterns: str) -> list[str]:
 
 
 def extension(name: str, sources: list[str], headers: list[str]) -> Extension:
-    return Extension(
-        f"knightfast.{name}",
-        sources,
-        include_dirs=files("include", "_c"),
-        depends=headers,
-        extra_compile_args=FLAGS,
-    )
+    return Extension(f"knightfast.{name}", sources, files("include", "_c"), depends=headers)
+
+
+def configure(compiler) -> list[str]:
+    """Return its flags. There is no -march: each kernel's file names its own instruction set."""
+    if compiler.compiler_type == "msvc":
+        if not compiler.initialized:
+            compiler.initialize()
+        compiler.cc = os.environ.get("CC", compiler.cc)  # clang-cl, for the vector kernels
+        return []
+    flags = ["-O3", "-g0", "-fvisibility=hidden"]
+    if compiler.compiler_type == "mingw32" or "mingw32-gcc" in compiler.compiler_so[0]:
+        flags.append("-Wa,-muse-unaligned-vector-move")  # GCC cannot align Windows' stack for AVX
+    return flags
+
+
+class Build(build_ext):
+    """Runs Cython only when there is something to compile, and the compiler on every core."""
+
+    def build_extensions(self) -> None:
+        flags, compile_in_turn = configure(self.compiler), self.compiler.compile
+
+        def compile_side_by_side(sources, **options):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return [*pool.map(lambda source: compile_in_turn([source], **options)[0], sources)]
+
+        self.compiler.compile = compile_side_by_side
+        for module in self.extensions:
+            (in_c,) = cythonize(
+                module,
+                build_dir="build/cython",
+                include_path=["src"],
+                compiler_directives=DIRECTIVES,
+            )
+            module.sources, module.extra_compile_args = in_c.sources, flags
+        super().build_extensions()
 
 
 setup(
     version=re.findall(r'#define KF_VERSION "(.+)"', HEADER.read_text())[0],
-    ext_modules=cythonize(
-        [
-            extension("_native", files("_native/_native.pyx", "_c/**/*.c"), files("**/*.h")),
-            extension("core", files("core.pyx"), files("include/*.h")),
-        ],
-        build_dir="build/cython",
-        include_path=["src"],
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": False,
-            "wraparound": False,
-            "auto_pickle": False,
-            "autotestdict": False,
-            "freethreading_compatible": True,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    ext_modules=[
+        extension("_native", files("_native/_native.pyx", "_c/**/*.c"), files("**/*.h")),
+        extension("core", files("core.pyx"), files("include/*.h")),
+    ],
+    cmdclass={"build_ext": Build},
 )
