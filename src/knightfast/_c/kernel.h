@@ -9,10 +9,11 @@
 #include "board.h"
 #include "read/cell.h"
 
-/* The vector kernels need the vector extensions of GCC or clang; others build scalar.c alone. */
-#if defined(__GNUC__) && defined(__x86_64__)
+/* The vector kernels need the vector extensions of GCC or clang; others build scalar.c alone.
+ * clang-cl has them, but does not define __GNUC__. */
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__)
 #define KF_X86_KERNELS
-#elif defined(__GNUC__) && defined(__AARCH64EL__)
+#elif (defined(__GNUC__) || defined(__clang__)) && defined(__AARCH64EL__)
 #define KF_ARM_KERNELS
 #endif
 

@@ -263,7 +263,7 @@ KF_CONSTEXPR static inline int kf_internal_count(uint64_t mask) {
 
 /* The lowest-numbered square of `mask`, which must not be empty. */
 KF_CONSTEXPR static inline int kf_internal_lowest(uint64_t mask) {
-#if defined(__GNUC__) && !defined(KF_DETAIL_NO_BUILTINS)
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(KF_DETAIL_NO_BUILTINS)
     return __builtin_ctzll(mask);
 #else
     return kf_internal_count(~mask & (mask - 1));

@@ -8,7 +8,7 @@
 #include "../kernel.h"
 
 #ifdef KF_X86_KERNELS
-#include <immintrin.h>
+#include "x86.h"
 
 #define KERNEL kf_avx2
 #define NAME "avx2"

@@ -3,7 +3,7 @@
 
 #ifdef KF_X86_KERNELS
 #ifndef TARGET /* the tests bring their own intrinsics, to run this file on any CPU */
-#include <immintrin.h>
+#include "x86.h"
 #define TARGET __attribute__((target("avx2,avx512f,avx512bw")))
 #endif
 
