@@ -67,7 +67,8 @@ sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	export PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" && \
 	$(BIN)/python -c "import knightfast.core as core; assert 'sanitize' in core.__file__" && \
-	$(BIN)/pytest -q --capture=sys --ignore tests/batch/test_dask.py tests/batch tests/position \
+	$(BIN)/pytest -q --capture=sys $(PYTEST_PARALLEL) --ignore tests/batch/test_dask.py \
+	    tests/batch tests/games tests/position tests/test_grid.py \
 	    tests/test_core.py tests/test_routes.py tests/test_squares.py tests/test_visit.py
 
 fuzz: .venv/test  ## five minutes of libFuzzer on each parser (clang)

@@ -17,8 +17,21 @@ static bool has(unsigned extended_features, unsigned saved_registers) {
 
 enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
 
-static bool has_avx2(void) { return has(bit_AVX2, SAVES_YMM); }
-static bool has_avx512(void) { return has(bit_AVX2 | bit_AVX512F | bit_AVX512BW, SAVES_ZMM); }
+/* A virtual machine can take many microseconds over CPUID, so the answer is kept. Threads that ask
+ * together all store the same one. */
+static int widest_vector(void) {
+    static int known;
+    int bits = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    if (bits) return bits;
+    bits = has(bit_AVX2 | bit_AVX512F | bit_AVX512BW, SAVES_ZMM) ? 512
+           : has(bit_AVX2, SAVES_YMM)                            ? 256
+                                                                 : 128;
+    __atomic_store_n(&known, bits, __ATOMIC_RELAXED);
+    return bits;
+}
+
+static bool has_avx2(void) { return widest_vector() >= 256; }
+static bool has_avx512(void) { return widest_vector() >= 512; }
 #endif
 
 static bool always(void) { return true; }
