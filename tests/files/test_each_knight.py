@@ -61,9 +61,11 @@ def test_each_knight_needs_no_target(batch):
     assert (done.column("mobility"), done.column("distance")) == (["2", "2"], ["", ""])
 
 
-def test_a_bad_target_costs_its_position_one_row(batch):
-    done = batch(f"fen,to\n{OPENING},z9\n{OPENING},\n{PINNED},d4\n", "--each-knight")
-    assert done.column("square") == ["", "", "e2"]
+def test_a_bad_row_stays_one_row(batch):
+    done = batch(
+        f"fen,to\n{OPENING},z9\n{OPENING},\n{PINNED},d4\n{OPENING},d4,x\n", "--each-knight"
+    )
+    assert done.column("square") == ["", "", "e2", ""]
     assert "'z9'" in done.column("status")[0]
     assert done.column("status")[1] == "invalid: end is empty"
 

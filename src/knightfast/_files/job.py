@@ -12,10 +12,10 @@ from knightfast._files.reading.reader import read_table
 from knightfast._files.reading.source import open_source
 from knightfast._files.request import Note, Request
 from knightfast._files.summary import Doubts, Summary
-from knightfast._files.workers import in_order
 from knightfast._files.writing.destination import Sink, is_terminal, open_destination
 from knightfast._files.writing.formats import check_output, choose_writer
 from knightfast._files.writing.writers import Encoded
+from knightfast._ordered import in_order
 from knightfast._workers import parse_workers
 
 

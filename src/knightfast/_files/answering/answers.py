@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from knightfast._errors import shown
 from knightfast._files import strings
 from knightfast._files.answering import cells, questions
-from knightfast._files.block import Block, Faults
+from knightfast._files.block import Block
 from knightfast._files.request import Request
 from knightfast._files.summary import Doubt, Doubts, Tally
 from knightfast._native import parse_plies, parse_target
@@ -78,9 +78,11 @@ class Answerer:
         if "blocked" in columns:
             rounded = cells.rounded_masks(columns["blocked"])
             self._doubts.add(Doubt.ROUNDED_MASK, block.lines[rounded])
-        faults: list[Faults] = []
+        faults = [block.faults]
         found = self._ask(columns, self._request, faults)
-        faults = [block.faults, *cells.explained(columns, faults, self._has_positions), *faults]
+        faults[1:1] = cells.explained(
+            columns, faults[1:], self._has_positions
+        )  # the first one wins
 
         # Each status is a place in one list: the labels, and then every reason.
         reasons = pa.concat_arrays([each.reasons for each in faults])

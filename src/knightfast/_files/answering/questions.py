@@ -87,7 +87,9 @@ def about_each_knight(columns: Columns, request: Request, faults: list[Faults]) 
     rules = dict(request.rules)
     side = rules.pop("side")
     report = _noting(faults, batch.position_report, boards, target, **rules)
-    is_wanted = (report.square >= 0) & ((report.white == (side == "white")) | (side is None))
+    is_wanted = ~np.isin(report.row, np.concatenate([each.rows for each in faults]))
+    if side:
+        is_wanted &= report.white == (side == "white")
     counts = np.bincount(report.row[is_wanted], minlength=len(boards))
     rows = np.repeat(np.arange(len(boards)), np.maximum(counts, 1))
     is_spare = counts[rows] == 0

@@ -17,11 +17,6 @@ _BINARY = (
     (rb"%PDF-", "a PDF document", "export the table as CSV"),
 )
 _TEXT = (
-    (
-        rb'(%[^\r\n]*+\s++)*+\[\w+\s+"[^\r\n]*"\s*\]|1\.\s*[a-hN][a-h1-8][36]?\s+[a-hN][a-h1-8]',
-        "PGN, which holds games",
-        "export its positions as FEN or EPD lines",
-    ),
     (rb"(?i)<(\?xml|!doctype|html|table)", "HTML or XML", "export the table as CSV"),
     (rb"\{\\rtf", "rich text", "save it as plain text"),
 )
