@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
 def cases(name):
@@ -38,3 +39,14 @@ def run(*command, **options):
     done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def require_ability(compiler, flags, source, what):
+    """Skip unless the compiler has a library that is packaged apart from it."""
+    command = [require(compiler), *flags, "-xc", "-", "-o", os.devnull]
+    if subprocess.run(command, input=source, text=True, capture_output=True).returncode:
+        missing(what)
+
+
+def require_sanitizers(compiler):
+    require_ability(compiler, SANITIZERS, "int main(void) {}", f"{compiler}'s sanitizer libraries")

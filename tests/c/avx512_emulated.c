@@ -3,4 +3,4 @@
 #include <simde/x86/avx512.h>
 
 #define TARGET
-#include "_kernels/avx512.c"
+#include "search/avx512.c"

@@ -1,0 +1,96 @@
+"""The C library without Python: every kernel, also on other CPUs, and the fuzz target."""
+
+import os
+import platform
+import re
+import subprocess
+
+import pytest
+
+from knightfast import batch
+
+import position_oracle
+from support import ROOT, SANITIZERS, cases, require, require_ability, require_sanitizers, run
+
+DRIVERS = ROOT / "tests/c"
+PACKAGE = ROOT / "src/knightfast"
+LIBRARY = [
+    path
+    for stage in ("read", "rules", "search")
+    for path in sorted(PACKAGE.glob(f"_c/{stage}/*.c"))
+]
+WARNINGS = ["-Wall", "-Wextra", "-Werror"]
+
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs a compiler for x86-64")
+
+
+@pytest.fixture
+def build(tmp_path):
+    def build(compiler, *arguments):
+        includes = [f"-I{PACKAGE}/_c", f"-I{PACKAGE}/include"]
+        run(require(compiler), *includes, *arguments, "-o", tmp_path / "program")
+        return tmp_path / "program"
+
+    return build
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_kernels_stay_within_their_buffers(build, compiler):
+    require_sanitizers(compiler)
+    program = build(compiler, "-O1", *WARNINGS, *SANITIZERS, DRIVERS / "kernels.c", *LIBRARY)
+    assert run(program).split() == batch.kernels()
+
+
+def test_neon_under_an_emulator(build):
+    program = build(
+        "aarch64-linux-gnu-gcc", "-O3", "-static", *WARNINGS, DRIVERS / "kernels.c", *LIBRARY
+    )
+    assert run(require("qemu-aarch64"), program).split() == ["neon", "scalar"]
+
+
+@on_x86
+def test_dispatch_on_emulated_older_cpus(build):
+    emulator = require("qemu-x86_64")
+    program = build("gcc", "-O3", *WARNINGS, DRIVERS / "kernels.c", *LIBRARY)
+    for cpu, kernels in {
+        "qemu64": ["scalar"],
+        "SandyBridge": ["scalar"],  # AVX without AVX2
+        "Haswell,-xsave": ["scalar"],  # AVX2, but the system does not save its registers
+        "Haswell": ["avx2", "scalar"],
+    }.items():
+        assert run(emulator, "-cpu", cpu, program).split() == kernels, cpu
+
+
+@on_x86
+def test_avx512_on_emulated_intrinsics(build):
+    require_ability("clang", ["-E"], "#include <simde/x86/avx512.h>", "the SIMDe headers")
+    sources = [DRIVERS / "avx512_emulated.c", *(x for x in LIBRARY if x.name != "avx512.c")]
+    program = build(
+        "clang", "-O1", "-w", "-DONLY_KERNEL=kf_avx512", DRIVERS / "kernels.c", *sources
+    )
+    assert run(program) == "avx512\n"
+
+
+def test_fuzzing_the_parser_finds_nothing(build, tmp_path):
+    """A short, seeded run; KNIGHTFAST_FUZZ_SECONDS makes it a long one."""
+    require_sanitizers("clang")
+    program = build(
+        "clang", "-O1", *SANITIZERS, "-fsanitize=fuzzer", DRIVERS / "fuzz_position.c", *LIBRARY
+    )
+    seeds = [case["fen"] for case in cases("positions.tsv")] + ["Q~7/8/8/8/8/8/8/N7[qn] b;"]
+    seeds += ["position startpos moves e2e4 0000", "8/8/8/8/8/8/p7/1N6_b - - moves a2a1=N"]
+    seeds += ["-0x10000000000000000", "18446744073709551615", "d4,\N{NO-BREAK SPACE}e5", "fork"]
+    for board, moves in position_oracle.games(45):
+        seeds.append(board.fen() + "\n" + " ".join(move.uci() for move in moves))
+    (corpus := tmp_path / "corpus").mkdir()
+    for number, seed in enumerate(seeds):
+        (corpus / str(number)).write_text(seed, "utf-8")
+
+    seconds = os.environ.get("KNIGHTFAST_FUZZ_SECONDS")
+    length = f"-max_total_time={seconds}" if seconds else "-runs=50000"
+    done = subprocess.run(
+        [program, "-seed=1", length, corpus], cwd=tmp_path, capture_output=True, text=True
+    )
+    print(*done.stderr.splitlines()[-40 if done.returncode else -2 :], sep="\n")
+    assert done.returncode == 0
+    assert re.search(r"Done \d+ runs", done.stderr)
