@@ -5,13 +5,14 @@ import ast
 import inspect
 import pkgutil
 import re
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import knightfast as kf
-from knightfast import batch
+from knightfast import batch, games
 from knightfast._cli import main
 
 from support import ROOT
@@ -78,6 +79,11 @@ MODULES = {
         f"{TERRAIN}, {WORK})",
     },
     "knightfast.numba": {name: f"({arguments})" for name, arguments in SEARCHES.items()},
+    "knightfast.games": {
+        "read": f"(source, *, at=None, {WORK}, progress=False)",
+        "replay": f"(movetexts, *, fens=None, at=None, {WORK})",
+        "Chunk": "a type",
+    },
     "knightfast.polars": {},
     "knightfast.duckdb": {"register": "(connection)"},
 }
@@ -102,6 +108,13 @@ CLASSES = {
         "fens": "(self)",
         "pieces": "(self, letters)",
         "turn": "a property",
+    },
+    games.Chunk: {
+        **dict.fromkeys(["game", "ply", "from_square", "to_square"], "a property"),
+        **dict.fromkeys(["eval", "mate", "clock"], "a property"),
+        **dict.fromkeys(["moves", "fens"], "(self)"),
+        "tag": "(self, name)",
+        "to_arrow": "(self, /, *names, **columns)",
     },
     kf.Grid: {
         **dict.fromkeys(["distance", "path", "count_paths"], "(self, start, end)"),
@@ -173,9 +186,9 @@ LAYERS = [
 def described(thing):
     if isinstance(thing, int):
         return thing
-    if isinstance(thing, property):
+    if isinstance(thing, property | cached_property):
         return "a property"
-    if thing in (batch.Boards, kf.Diagram, kf.MaskLike, kf.SquareLike):
+    if thing in (batch.Boards, games.Chunk, kf.Diagram, kf.MaskLike, kf.SquareLike):
         return "a type"
     parameters = inspect.signature(thing).parameters.values()
     return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))

@@ -87,7 +87,7 @@ def test_what_each_result_holds_for_a_bad_row():
         (lambda **k: batch.distance([0], [1], blocked=2**64, **k), "^blocked must be"),
         (lambda **k: batch.position_distance("junk", ["e5"], **k), "^bad FEN"),
         (lambda **k: batch.position_distance([FEN], "z9", **k), "^target must be"),
-        (lambda **k: batch.position_distance([FEN], "e5", moves="e4", **k), "^bad moves"),
+        (lambda **k: batch.position_distance([FEN], "e5", moves="e9", **k), "^bad moves"),
         (lambda **k: batch.position_distance(FEN, ["e5"], knight="a1", **k), "^knight must"),
     ],
 )

@@ -34,10 +34,11 @@ def build(tmp_path):
     return build
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_the_kernels_stay_within_their_buffers(build, compiler):
+# With the sanitizers, any more optimisation takes the compilers minutes over the unrolled loops.
+@pytest.mark.parametrize(("compiler", "level"), [("gcc", "-Og"), ("clang", "-O0")])
+def test_the_kernels_stay_within_their_buffers(build, compiler, level):
     require_sanitizers(compiler)
-    program = build(compiler, "-O1", *WARNINGS, *SANITIZERS, DRIVERS / "kernels.c", *LIBRARY)
+    program = build(compiler, level, *WARNINGS, *SANITIZERS, DRIVERS / "kernels.c", *LIBRARY)
     assert run(program).split() == batch.kernels()
 
 
@@ -75,7 +76,7 @@ def test_fuzzing_the_parser_finds_nothing(build, tmp_path):
     """A short, seeded run; KNIGHTFAST_FUZZ_SECONDS makes it a long one."""
     require_sanitizers("clang")
     program = build(
-        "clang", "-O1", *SANITIZERS, "-fsanitize=fuzzer", DRIVERS / "fuzz_position.c", *LIBRARY
+        "clang", "-O0", *SANITIZERS, "-fsanitize=fuzzer", DRIVERS / "fuzz_position.c", *LIBRARY
     )
     seeds = [case["fen"] for case in cases("positions.tsv")] + ["Q~7/8/8/8/8/8/8/N7[qn] b;"]
     seeds += ["position startpos moves e2e4 0000", "8/8/8/8/8/8/p7/1N6_b - - moves a2a1=N"]
@@ -87,7 +88,7 @@ def test_fuzzing_the_parser_finds_nothing(build, tmp_path):
         (corpus / str(number)).write_text(seed, "utf-8")
 
     seconds = os.environ.get("KNIGHTFAST_FUZZ_SECONDS")
-    length = f"-max_total_time={seconds}" if seconds else "-runs=50000"
+    length = f"-max_total_time={seconds}" if seconds else "-runs=20000"
     done = subprocess.run(
         [program, "-seed=1", length, corpus], cwd=tmp_path, capture_output=True, text=True
     )

@@ -97,11 +97,11 @@ def test_castling(before, move, after):
     ("fen", "moves", "cause"),
     [
         (BOARD, "e2e4", "move 1 ('e2e4') needs a side to move"),
-        (BOARD + " w", "e2e4 Nf6", "move 2 ('Nf6') is not a UCI move"),
+        (BOARD + " w", "e2e4 Nf9", "move 2 ('Nf9') is not a UCI move"),
         (BOARD + " w", "e2e9", "is not a UCI move"),
         (BOARD + " w", "e2e4k", "is not a UCI move"),
         (BOARD + " w", "00000", "is not a UCI move"),
-        (BOARD + " w", "e2e4=", "is not a UCI move"),
+        (BOARD + " w", "e2e4=K", "is not a UCI move"),
         ("8/P7/8/8/8/8/8/1N6 w", "a7a8", "must name what it becomes"),
         ("8/8/8/8/8/8/p7/1N6 b", "a2b1", "must name what it becomes"),
         ("4K2R/8/8/8/8/8/8/8 w", "e8g8", "castles on the other side's back rank"),

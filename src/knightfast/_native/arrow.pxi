@@ -122,9 +122,15 @@ cdef class ArrowChunk:
         if self.layout == OFFSETS:
             for row in range(rows):
                 out[row] = self.text_at(first + row)
+        elif self.layout == VIEWS:
+            for row in range(rows):
+                out[row] = self.view_at(first + row)
+        elif self.layout == WIDE_INTEGERS:
+            for row in range(rows):
+                self.read_wide_integer(first + row, room, out + row)
         else:
             for row in range(rows):
-                out[row] = self.cell_at(first + row, room)
+                out[row] = self.number_at(first + row)
         for row in range(rows if self.has_nulls else 0):
             if not bit_at(self.array.buffers[0], self.array.offset + first + row):
                 out[row].tag = KF_MISSING
@@ -136,10 +142,15 @@ cdef class ArrowChunk:
             self.dictionary.read(out[row].bits, 1, room, out + row)
         return 0
 
-    cdef inline kf_cell integer_at(self, int64_t row) noexcept nogil:
+    cdef inline kf_cell number_at(self, int64_t row) noexcept nogil:
         cdef uint64_t bits = 0
-        cdef const char *at = self.values(row)  # which Arrow does not promise to align
-        copy_run(<char *>&bits, 0, at, 0, 1, self.width)
+        if self.layout == NULLS:
+            return kf_cell(0, KF_MISSING)
+        if self.layout == BITS:
+            return kf_cell(bit_at(self.array.buffers[1], self.array.offset + row), KF_BOOL)
+        copy_run(<char *>&bits, 0, self.values(row), 0, 1, self.width)  # it need not be aligned
+        if self.layout == BYTE_BOOLS:
+            return kf_cell(bits != 0, KF_BOOL)
         return kf_integer_cell(&bits, 0, self.width, self.is_signed)
 
     cdef inline kf_cell text_at(self, int64_t row) noexcept nogil:
@@ -152,34 +163,24 @@ cdef class ArrowChunk:
             ends[0], ends[1] = narrow[0], narrow[1]
         return kf_cell(<size_t>self.array.buffers[2] + ends[0], max(ends[1] - ends[0], 0))
 
-    cdef inline kf_cell cell_at(self, int64_t row, Room *room) except * nogil:
+    cdef inline kf_cell view_at(self, int64_t row) noexcept nogil:
         cdef ArrowView view
-        if self.layout == INTEGERS:
-            return self.integer_at(row)
-        if self.layout == VIEWS:
-            memcpy(&view, self.values(row), sizeof(view))
-            if 0 <= view.length <= 12:
-                return text_cell(self.values(row) + 4, view.length)
-            if view.length > 0 and 0 <= view.buffer < self.array.n_buffers - 3:
-                return kf_cell(<size_t>self.array.buffers[2 + view.buffer] + view.offset, view.length)
-        elif self.layout == BITS:
-            return kf_cell(bit_at(self.array.buffers[1], self.array.offset + row), KF_BOOL)
-        elif self.layout == BYTE_BOOLS:
-            return kf_cell(self.values(row)[0] != 0, KF_BOOL)
-        elif self.layout == WIDE_INTEGERS:
-            return self.wide_integer_at(row, room)
-        return kf_cell(0, KF_MISSING)  # also a null's view, which may hold anything
+        memcpy(&view, self.values(row), sizeof(view))
+        if 0 <= view.length <= 12:
+            return text_cell(self.values(row) + 4, view.length)
+        if view.length > 0 and 0 <= view.buffer < self.array.n_buffers - 3:
+            return kf_cell(<size_t>self.array.buffers[2 + view.buffer] + view.offset, view.length)
+        return kf_cell(0, KF_MISSING)  # a null's view may hold anything
 
-    cdef kf_cell wide_integer_at(self, int64_t row, Room *room) except * nogil:
-        cdef kf_cell cell
-        memcpy(&cell, self.values(row), sizeof(cell))  # the low half, then the high
+    cdef int read_wide_integer(self, int64_t row, Room *room, kf_cell *cell) except -1 nogil:
+        memcpy(cell, self.values(row), sizeof(kf_cell))  # the low half, then the high
         if cell.tag == 0 or (cell.tag == -1 and self.is_signed):
-            return kf_cell(cell.bits, KF_NEGATIVE if cell.tag else KF_INTEGER)
+            cell.tag = KF_NEGATIVE if cell.tag else KF_INTEGER
+            return 0
         with gil:
-            read_objects(
-                [int.from_bytes(self.values(row)[:16], "little", signed=self.is_signed)], &cell, room
+            return read_objects(
+                [int.from_bytes(self.values(row)[:16], "little", signed=self.is_signed)], cell, room
             )
-        return cell
 
 
 cdef int check_stream(ArrowArrayStream *stream, int status) except -1:

@@ -113,7 +113,7 @@ cdef class ArrayColumn(Column):
         if self.kind in "iu":
             self.slab_rows = INTEGER_ROWS if nulls is None else CELL_ROWS
         elif self.width * CELL_ROWS > SLAB_TEXT:
-            self.slab_rows = max(1, SLAB_TEXT // self.width)
+            self.slab_rows = max(1, SLAB_TEXT // self.array.itemsize)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.array)
@@ -127,7 +127,7 @@ cdef class ArrayColumn(Column):
             return flat
         flat = reserve(&room.elements, slab.rows * self.width)
         transfer(&self.array, slab, flat, False)
-        for start in range(cython.cdiv(slab.rows * self.width, unit) * self.is_swapped):
+        for start in range(<size_t>(slab.rows * self.is_swapped) * cython.cdiv(self.width, unit)):
             for at in range(start * unit, start * unit + unit // 2):
                 mirror = (2 * start + 1) * unit - 1 - at
                 flat[at], flat[mirror] = flat[mirror], flat[at]

@@ -94,7 +94,7 @@ cdef char *in_place(const Py_buffer *array, Slab slab) noexcept nogil:
     """Return a slab's elements where they lie, if they are contiguous and aligned; else NULL."""
     cdef Walk walk
     cdef Py_ssize_t size = array.itemsize
-    cdef size_t alignment = min(size & -size, 8)
+    cdef size_t alignment = min(<Py_ssize_t>(size & -size), <Py_ssize_t>8)
     plan_walk(&walk, array, slab)
     if walk.axes > 1 or walk.strides[0] != size or <size_t>array.buf & (alignment - 1):
         return NULL

@@ -63,7 +63,7 @@ class _Argument:
         if (column := self._of_pandas(value)) is not None:
             return column
         # Arrow is flat and labelled arrays may not be, but xarray offers both.
-        is_labelled = hasattr(value, "dims") and hasattr(value, "__array__")
+        is_labelled = hasattr(type(value), "dims") and hasattr(value, "__array__")
         if _exports_arrow(value) and not is_labelled:
             return self._of_arrow(value)
         if hasattr(value, "__array__"):
@@ -158,7 +158,7 @@ def _of_extension(part: Any) -> Column:
 
 
 def _exports_arrow(value: object) -> bool:
-    return hasattr(value, "__arrow_c_array__") or hasattr(value, "__arrow_c_stream__")
+    return hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
 
 
 def _is_nested(item: object) -> bool:
