@@ -50,4 +50,5 @@ def _ask(question: Question, **arguments: Any) -> Codes:
         return question(**arguments)
     except (TypeError, ValueError) as error:
         # These engines call with a chunk at a time, so the number is not that of the user's row.
-        raise type(error)(re.sub(r"^row \d+: ", "", str(error))) from None
+        error.args = (re.sub(r"^row \d+: ", "", str(error)),)
+        raise
