@@ -1,4 +1,4 @@
-"""The rows of games by python-chess, seeded PGN to try them on, and knightfast's rows to compare."""
+"""The rows of games by python-chess and by knightfast, and seeded PGN to try them on."""
 
 import io
 import random

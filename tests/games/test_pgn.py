@@ -22,7 +22,7 @@ def main_lines(text):
 
 
 def case(name, **options):
-    (chunk, *others) = games.read(CASES / name, **options)
+    (chunk,) = games.read(CASES / name, **options)
     return chunk
 
 

@@ -14,19 +14,25 @@ cdef extern from "read/pgn.h" nogil:
     ctypedef struct kf_row:
         pass
 
+    ctypedef struct kf_plies:
+        int first, last, step
+
+    ctypedef struct kf_offsets:
+        uint32_t rows, tags
+
     ctypedef struct kf_invalid:
         kf_fault fault
         size_t game, line
         int side
 
     ctypedef struct kf_chunk:
-        int first_ply, last_ply, step
+        kf_plies wanted
         bint stops_at_invalid
         kf_board *boards
         kf_row *rows
         char *tags
-        size_t row_count, game_count, invalid_count, line_count
-        uint32_t *tag_ends
+        size_t game_count, invalid_count, line_count
+        kf_offsets *offsets
         kf_invalid *invalid
 
     ctypedef struct kf_pgn_place:
@@ -54,8 +60,8 @@ MAX_PLIES = KF_MAX_PLIES
 cdef class GameReader:
     """Reads games, for one thread at a time. It is faster once it has seen the usual moves.
 
-    What it has read is a tuple: boards and rows (arrays of bytes), the text of the tags, where each
-    game's tags end in that (uint32), and (game, line, reason) of the invalid games, counted from 0.
+    What it has read is a tuple: boards and rows (arrays of bytes), the text of the tags, the bytes of
+    each game's kf_offsets, and (game, line, reason) of the invalid games, counted from 0.
     """
 
     cdef kf_chunk *chunk
@@ -67,7 +73,7 @@ cdef class GameReader:
         self.chunk = <kf_chunk *>PyMem_RawCalloc(1, sizeof(kf_chunk))
         if self.chunk == NULL:
             raise MemoryError
-        self.chunk.first_ply, self.chunk.last_ply, self.chunk.step = first_ply, last_ply, step
+        self.chunk.wanted = kf_plies(first_ply, last_ply, step)
         self.chunk.stops_at_invalid = stops_at_invalid
 
     def __dealloc__(self):
@@ -92,7 +98,7 @@ cdef class GameReader:
         place = <object>here if here.is_skipping else None
         return self.end(), start, place, self.chunk.line_count, kf_chunk_is_full(self.chunk)
 
-    def replay(self, Column texts not None, Column fens not None, Py_ssize_t first, Py_ssize_t stop):
+    def replay(self, Column texts not None, Column fens not None, first, stop):
         """Read some rows of two columns, which may be broadcast, and return a list of chunks."""
         cdef Room rooms[2]
         cdef Py_ssize_t row, index
@@ -132,7 +138,7 @@ cdef class GameReader:
         while row < rows and not kf_chunk_is_full(chunk):
             if texts[row].tag < 0 or (fens[row].tag < 0 and fens[row].tag != KF_MISSING):
                 break
-            chunk.tags = reserve(&self.tags, chunk.tag_ends[chunk.game_count] + texts[row].tag)
+            chunk.tags = reserve(&self.tags, chunk.offsets[chunk.game_count].tags + texts[row].tag)
             kf_replay(chunk, span_of(texts[row]), span_of(fens[row]))
             row += 1
         return row
@@ -151,20 +157,20 @@ cdef class GameReader:
         self.refused = []
         chunk.boards, chunk.rows = <kf_board *>data_of(self.boards), <kf_row *>data_of(self.rows)
         chunk.tags = reserve(&self.tags, 0)
-        chunk.row_count = chunk.game_count = chunk.invalid_count = chunk.line_count = 0
+        chunk.game_count = chunk.invalid_count = chunk.line_count = 0
         return 0
 
     cdef tuple end(self):
         cdef const kf_chunk *chunk = self.chunk
-        boards = self.boards[:chunk.row_count * sizeof(kf_board)]
-        rows = self.rows[:chunk.row_count * sizeof(kf_row)]
-        if chunk.row_count < <size_t>KF_ROW_ROOM // 4:  # so that keeping a few rows keeps little memory
+        cdef kf_offsets total = chunk.offsets[chunk.game_count]
+        boards = self.boards[:total.rows * sizeof(kf_board)]
+        rows = self.rows[:total.rows * sizeof(kf_row)]
+        if <int>total.rows < KF_ROW_ROOM // 4:  # so that keeping a few rows keeps little memory
             boards, rows = boards.copy(), rows.copy()
         self.boards = self.rows = None
-        tags = chunk.tags[:chunk.tag_ends[chunk.game_count]]
-        tag_ends = (<const char *>chunk.tag_ends)[:(chunk.game_count + 1) * sizeof(uint32_t)]
+        offsets = (<const char *>chunk.offsets)[:(chunk.game_count + 1) * sizeof(kf_offsets)]
         invalid = [listed(&chunk.invalid[index]) for index in range(chunk.invalid_count)]
-        return boards, rows, tags, tag_ends, sorted(invalid + self.refused)
+        return boards, rows, chunk.tags[:total.tags], offsets, sorted(invalid + self.refused)
 
 
 cdef void *data_of(array) except? NULL:

@@ -1,7 +1,7 @@
 """Some whole games, with a row for each position that was kept."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Self
@@ -17,8 +17,8 @@ from knightfast.batch._boards import BOARD, Boards
 
 _ROW = np.dtype(
     [
-        *[("eval", "f4"), ("clock", "f4"), ("rights", "u8"), ("counters", "u4", 2)],
-        *[("game", "u2"), ("ply", "u2"), ("move", "u2"), ("mate", "i2")],
+        *[("rights", "u8"), ("halfmoves", "u4"), ("fullmove", "u4")],
+        *[("eval", "f4"), ("clock", "f4"), ("mate", "i4"), ("ply", "u2"), ("move", "u2")],
     ]
 )
 """A kf_row of the C library."""
@@ -42,16 +42,22 @@ class Games(NamedTuple):
     boards: NDArray[np.uint8]
     rows: NDArray[np.uint8]
     tags: bytes
-    tag_ends: bytes
+    offsets: bytes
     invalid: list[tuple[int, int, str]]
 
     @property
+    def sizes(self) -> NDArray[np.uint32]:
+        """For each game, its rows and the bytes of its tags."""
+        offsets = np.frombuffer(self.offsets, np.uint32).reshape(-1, 2)
+        return offsets[1:] - offsets[:-1]
+
+    @property
     def game_count(self) -> int:
-        return len(self.tag_ends) // 4 - 1
+        return len(self.offsets) // 8 - 1
 
 
 class Chunk:
-    """The positions of some whole games, a row each. A column is made when it is first asked for."""
+    """The positions of some whole games, a row each. A column is made when it is asked for."""
 
     boards: Boards
     """The positions, for `batch.position_distance` and its like."""
@@ -60,9 +66,8 @@ class Chunk:
 
     _first_game: int
     _rows: NDArray[np.void]
-    _owners: NDArray[Any]  # each row's game, from 0
     _tags: bytes
-    _tag_ends: NDArray[np.int64]
+    _sizes: NDArray[np.uint32]
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a Chunk comes from games.read or games.replay")
@@ -70,8 +75,7 @@ class Chunk:
     @classmethod
     def _of(cls, parts: Sequence[Games], first_game: int, first_line: int) -> Self:
         """Join parts that follow one another."""
-        games = [*accumulate((part.game_count for part in parts), initial=0)]
-        tags = accumulate((len(part.tags) for part in parts), initial=0)
+        games = accumulate((part.game_count for part in parts), initial=0)
         chunk = object.__new__(cls)
         chunk.boards = Boards._of(_joined([part.boards for part in parts]).view(BOARD))
         chunk.invalid = [
@@ -81,27 +85,22 @@ class Chunk:
         ]
         chunk._first_game = first_game
         chunk._rows = _joined([part.rows for part in parts]).view(_ROW)
-        chunk._owners = chunk._rows["game"]
-        if len(parts) > 1:
-            lengths = [len(part.rows) // _ROW.itemsize for part in parts]
-            chunk._owners = chunk._owners + np.repeat(games[:-1], lengths)
         chunk._tags = b"".join(part.tags for part in parts)
-        ends = [np.frombuffer(part.tag_ends, np.uint32)[1:].astype(np.int64) for part in parts]
-        chunk._tag_ends = np.concatenate([[0], *map(np.add, ends, tags)])
+        chunk._sizes = _joined([part.sizes for part in parts])
         return chunk
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __repr__(self) -> str:
-        first, last = self._first_game, self._first_game + len(self._tag_ends) - 2
+        first, last = self._first_game, self._first_game + len(self._sizes) - 1
         games = f"games {first:,} to {last:,}" if first <= last else "no games"
         return f"<Chunk of {len(self):,} positions, from {games}>"
 
     @cached_property
     def game(self) -> NDArray[np.int64]:
         """The game's number, from 1. Invalid games are counted."""
-        return np.add(self._owners, self._first_game, dtype=np.int64)
+        return self._for_rows(np.arange(len(self._sizes), dtype=np.int64) + self._first_game)
 
     @cached_property
     def ply(self) -> NDArray[np.int32]:
@@ -126,7 +125,7 @@ class Chunk:
     @cached_property
     def mate(self) -> NDArray[np.int16]:
         """The moves to mate that its `%eval` gives, negative if Black mates; else 0."""
-        return self._rows["mate"].copy()
+        return self._rows["mate"].astype(np.int16)
 
     @cached_property
     def clock(self) -> NDArray[np.float32]:
@@ -135,7 +134,7 @@ class Chunk:
 
     def moves(self) -> NDArray[np.object_]:
         """Return the move that led here in UCI: "" at ply 0, and "0000" for a null move."""
-        moves = _move_names()[self._rows["move"]]
+        moves: NDArray[np.object_] = _move_names()[self._rows["move"]]
         moves[self._rows["ply"] == 0] = ""
         return moves
 
@@ -149,7 +148,7 @@ class Chunk:
 
     def tag(self, name: str) -> NDArray[np.object_]:
         """Return the game's tag of this name, in any case; "" if it has none."""
-        return np.array([value or "" for value in self._tag_values(name)], object)[self._owners]
+        return self._for_rows(np.array([value or "" for value in self._tag_values(name)], object))
 
     def to_arrow(self, /, *names: str, **columns: Any) -> Any:
         """Return a pyarrow table of `game`, `ply`, `move`, the names, and the given columns.
@@ -160,20 +159,28 @@ class Chunk:
         with needs_extra("files", "to_arrow"):
             import pyarrow as pa
 
-        ply = self._rows["ply"].astype(np.int32)
-        moves = _arrow_move_names().take(pa.array(self._rows["move"].copy(), mask=ply == 0))
-        arrays = [self.game, ply, moves, *map(self._arrow_column, names), *columns.values()]
+        moves = _arrow_move_names().take(pa.array(self._rows["move"].copy(), mask=self.ply == 0))
+        arrays: list[Any] = [
+            self.game,
+            self.ply,
+            moves,
+            *map(self._arrow_column, names),
+            *columns.values(),
+        ]
         header = ["game", "ply", "move", *names, *columns]
         for name, array in zip(header, arrays, strict=True):
             if header.count(name) > 1:
                 raise ValueError(f"the table would have two columns named {shown(name)}")
-            if np.isscalar(array) or len(array) != len(self):
+            if isinstance(array, str) or not isinstance(array, Sized) or len(array) != len(self):
                 raise ValueError(refusal(name, f"a column of {len(self):,} rows", array))
         return pa.table(dict(zip(header, arrays, strict=True)))
 
+    def _for_rows(self, of_games: NDArray[Any]) -> NDArray[Any]:
+        return np.repeat(of_games, self._sizes[:, 0].astype(np.intp))
+
     def _squares(self, shift: int) -> NDArray[np.int8]:
         moves = self._rows["move"]
-        squares = (moves >> shift & 63).astype(np.int8)
+        squares: NDArray[np.int8] = (moves >> shift & 63).astype(np.int8)
         squares[moves == 0] = -1
         return squares
 
@@ -188,16 +195,17 @@ class Chunk:
         """Return each game's tag."""
         if not isinstance(name, str):
             raise TypeError(refusal("a tag's name", "text", name))
-        found = native.tag_values(self._tags, self._tag_ends, name.encode(errors="replace"))
-        texts = {value: _ESCAPE.sub(r"\1", decoded(value)) for value in set(found) if value}
-        return list(map({None: None, b"": "", **texts}.__getitem__, found))
+        ends = np.zeros(len(self._sizes) + 1, np.int64)
+        np.cumsum(self._sizes[:, 1], out=ends[1:])
+        found = native.tag_values(self._tags, ends, name.encode(errors="replace"))
+        return [None if value is None else _unescaped(decoded(value)) for value in found]
 
     def _arrow_column(self, name: str) -> Any:
         import pyarrow as pa
         import pyarrow.compute as pc
 
         if name in ("eval", "clock", "mate"):
-            values = self._rows[name].copy()
+            values = getattr(self, name)
             return pa.array(values, mask=values == 0 if name == "mate" else np.isnan(values))
         if name == "fen":
             arrays = [
@@ -207,13 +215,18 @@ class Chunk:
             return pa.chunked_array(arrays, pa.string())
         tags = pa.array(self._tag_values(name), pa.large_string())
         lengths = pc.binary_length(tags).fill_null(0).to_numpy()
-        owners = [self._owners[rows].astype(np.int64) for rows in self._slices()]
+        games = self._for_rows(np.arange(len(tags)))
+        owners = [games[rows] for rows in self._slices()]
         if any(lengths[some].sum() > _MOST_TAG_BYTES for some in owners):
             raise ValueError(f"the tag {shown(name)} is too long to repeat in every row")
         return pa.chunked_array([tags.take(some).cast(pa.string()) for some in owners], pa.string())
 
 
-def _joined(arrays: list[NDArray[np.uint8]]) -> NDArray[np.uint8]:
+def _unescaped(value: str) -> str:
+    return _ESCAPE.sub(r"\1", value) if "\\" in value else value
+
+
+def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
     return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 

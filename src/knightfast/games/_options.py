@@ -33,11 +33,11 @@ class Options:
 
 
 def _parse_at(at: object) -> tuple[int, int, int]:
-    """Return the first ply, the last and the step between them, which is 0 for "last"."""
+    """Return a kf_plies: the first ply, the last, and the step between them."""
     if at is None:
         return 0, MAX_PLIES, 1
     if isinstance(at, str) and at == "last":
-        return 0, 0, 0
+        return -1, -1, 0
     ply = as_integer(at)
     plies = at if ply is None else range(ply, ply + 1)
     if not isinstance(plies, range) or (plies and min(plies[0], plies[-1]) < 0):
@@ -45,4 +45,4 @@ def _parse_at(at: object) -> tuple[int, int, int]:
         raise error(refusal("at", "a ply from 0 up, a range of them, or 'last'", at))
     plies = plies if plies.step > 0 else plies[::-1]
     plies = range(plies.start, min(plies.stop, MAX_PLIES + 1), plies.step)
-    return (plies[0], plies[-1], min(plies.step, MAX_PLIES + 1)) if plies else (1, 0, 1)
+    return (plies[0], plies[-1], min(plies.step, MAX_PLIES + 1)) if plies else (-1, -1, 1)

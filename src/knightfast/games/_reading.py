@@ -10,7 +10,6 @@ import re
 import tempfile
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from itertools import chain
 from typing import IO, Any, NamedTuple
 
 import knightfast._streams as streams
@@ -90,7 +89,7 @@ def _read_source(source: Any, options: Options, progress: bool) -> Generator[Chu
         file = stack.enter_context(open(source, "rb")) if is_path else source
         name = file.name if isinstance(getattr(file, "name", None), str) else "the input"
         advance = _bar(file, stack) if progress else None
-        yield from _read_contents(_contents(file, name, advance, stack), name, options)
+        yield from _read_contents(_contents(file, name, advance), name, options)
 
 
 def _bar(file: IO[Any], stack: ExitStack) -> Advance:
@@ -100,21 +99,23 @@ def _bar(file: IO[Any], stack: ExitStack) -> Advance:
     return stack.enter_context(bar).update
 
 
-def _contents(
-    file: IO[Any], name: str, advance: Advance | None, stack: ExitStack
-) -> Iterable[Content]:
-    can_seek = hasattr(file, "seekable") and file.seekable()
-    head = next(streams.read_blocks(file), b"")
-    if streams.is_zip(head) and can_seek:
-        return streams.zip_members(file, name, ".pgn", advance)
-    if advance:
-        advance(len(head))
-    blocks = chain([head], streams.read_blocks(file, advance) if len(head) >= streams.BLOCK else ())
+def _contents(file: IO[Any], name: str, advance: Advance | None) -> Iterator[Content]:
+    head, blocks = streams.peek(streams.read_blocks(file))
     if not streams.is_zip(head):
-        return [Content(name, streams.decompressed(blocks, name))]
-    copy = stack.enter_context(tempfile.TemporaryFile())  # a zip's directory is at its end
-    copy.writelines(blocks)
-    return streams.zip_members(copy, name, ".pgn")
+        yield Content(name, streams.decompressed(_counted(blocks, advance), name))
+    elif hasattr(file, "seekable") and file.seekable():
+        yield from streams.zip_members(file, name, ".pgn", advance)
+    else:
+        with tempfile.TemporaryFile() as copy:  # a zip's directory is at its end
+            copy.writelines(_counted(blocks, advance))
+            yield from streams.zip_members(copy, name, ".pgn")
+
+
+def _counted(blocks: Iterator[bytes], advance: Advance | None) -> Iterator[bytes]:
+    for block in blocks:
+        if advance:
+            advance(len(block))
+        yield block
 
 
 def _read_contents(

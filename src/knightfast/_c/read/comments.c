@@ -1,7 +1,8 @@
-/* Each reader here stops at the closing brace at the latest, so none needs the end of the text. */
+/* Each small reader here returns where it stopped, or NULL if the text is something else. It stops
+ * at the comment's closing brace at the latest, and so needs no end. */
 #include "comments.h"
 
-#include <math.h>
+#include "tokens.h"
 
 #define MOST_DIGITS 15       /* a double holds so many exactly */
 #define CHESSBASE_MATE 30000 /* from here up its scores are mates, in a code of its own */
@@ -11,63 +12,84 @@ static const char *after_gaps(const char *at) {
     return at;
 }
 
-static bool take(const char **at, char c) { return **at == c && ++*at; }
-
-/* Digits, with a fraction if `has_point` is given. */
-static bool read_number(const char **at, double *number, bool *has_point) {
-    int64_t digits = 0, scale = 1;
-    int count = 0;
-    for (; kf_is_digit(**at); ++*at, count++) {
-        if (count == MOST_DIGITS) return false;
-        digits = 10 * digits + (**at - '0');
+static inline const char *read_digits(const char *at, int64_t *number) {
+    const char *const first = at;
+    for (*number = 0; kf_is_digit(*at); at++) {
+        if (at - first == MOST_DIGITS) return NULL;
+        *number = 10 * *number + (*at - '0');
     }
-    if (has_point && (*has_point = take(at, '.')) == true)
-        for (; kf_is_digit(**at); ++*at)
-            if (count++ < MOST_DIGITS) digits = 10 * digits + (**at - '0'), scale *= 10;
-    *number = scale == 1 ? (double)digits : (double)digits / (double)scale;
-    return count > 0;
+    return at > first ? at : NULL;
 }
 
-static void read_clock(const char *at, kf_row *row) {
-    double hours, minutes, seconds;
-    bool has_point;
-    if (read_number(&at, &hours, NULL) && take(&at, ':') && read_number(&at, &minutes, NULL) &&
-        take(&at, ':') && read_number(&at, &seconds, &has_point) && *after_gaps(at) == ']')
-        row->clock = (float)(3600 * hours + 60 * minutes + seconds);
+static inline const char *read_decimal(const char *at, double *number, bool *has_point) {
+    int64_t digits = 0, scale = 1;
+    const char *const first = at;
+    if (!(*at == '.' && kf_is_digit(at[1])) && (at = read_digits(at, &digits)) == NULL) return NULL;
+    *has_point = *at == '.';
+    for (at += *has_point; kf_is_digit(*at); at++)
+        if (at - first <= MOST_DIGITS) digits = 10 * digits + (*at - '0'), scale *= 10;
+    *number = (double)digits / (double)scale;
+    return at;
 }
 
-static void read_eval(const char *at, kf_row *row) {
-    const bool is_mate = take(&at, '#');
-    const int sign = !take(&at, '+') && take(&at, '-') ? -1 : 1;
-    double size, depth;
+static void read_clock(const char *at, kf_notes *notes) {
+    int64_t hours, minutes;
+    double seconds;
     bool has_point;
-    if (!read_number(&at, &size, &has_point)) return;
-    const bool has_depth = take(&at, ',');
-    if ((has_depth && !read_number(&at, &depth, NULL)) || *after_gaps(at) != ']') return;
+    if ((at = read_digits(at, &hours)) == NULL || *at != ':') return;
+    if ((at = read_digits(at + 1, &minutes)) == NULL || *at != ':') return;
+    if ((at = read_decimal(at + 1, &seconds, &has_point)) == NULL || *after_gaps(at) != ']') return;
+    notes->clock = (float)((double)(3600 * hours + 60 * minutes) + seconds);
+}
+
+static const char *read_eval(const char *at, kf_notes *notes) {
+    const bool is_mate = *at == '#';
+    at += is_mate;
+    const int sign = *at == '-' ? -1 : 1;
+    double size;
+    int64_t depth;
+    bool has_point;
+    if ((at = read_decimal(at + (*at == '-' || *at == '+'), &size, &has_point)) == NULL)
+        return NULL;
+    const bool has_depth = *at == ',';
+    if (has_depth && (at = read_digits(at + 1, &depth)) == NULL) return NULL;
+    if (*(at = after_gaps(at)) != ']') return NULL;
 
     if (is_mate) {
-        if (!has_point && size <= INT16_MAX) row->mate = (int16_t)(sign * size);
+        if (!has_point && size <= INT16_MAX) notes->mate = sign * (int32_t)size;
     } else if (has_point || !has_depth) {
-        row->eval = (float)(sign * size + 0.0); /* adding 0 makes -0 plain 0 */
+        notes->eval = (float)(sign * size + 0.0); /* adding 0 makes -0 plain 0 */
     } else if (size < CHESSBASE_MATE) {
-        row->eval = (float)(sign * size / 100 + 0.0); /* ChessBase writes centipawns,depth */
+        notes->eval = (float)(sign * size / 100 + 0.0); /* ChessBase writes centipawns,depth */
     }
+    return at + 1;
 }
 
-/* What follows a command's name, or NULL if this is another command. */
-static const char *operand(const char *at, const char *name) {
+static const char *after_name(const char *at, const char *name) {
     while (*name && *at == *name) at++, name++;
     return !*name && kf_is_gap(*at) ? after_gaps(at) : NULL;
 }
 
-void kf_read_notes(kf_text comment, kf_row *row) {
+void kf_read_notes(kf_text comment, kf_notes *notes) {
     const char *at = comment.from, *value;
     while ((at = memchr(at, '[', (size_t)(comment.upto - at))) != NULL) {
         at = after_gaps(at + 1);
-        if ((value = operand(at, "%clk")) != NULL) {
-            if (isnan(row->clock)) read_clock(value, row);
-        } else if ((value = operand(at, "%eval")) != NULL) {
-            if (isnan(row->eval) && !row->mate) read_eval(value, row);
+        if ((value = after_name(at, "%clk")) != NULL) {
+            if (isnan(notes->clock)) read_clock(value, notes);
+        } else if ((value = after_name(at, "%eval")) != NULL) {
+            if (isnan(notes->eval) && !notes->mate) read_eval(value, notes);
         }
     }
+}
+
+const char *kf_read_comment(const char *at, const char *end, kf_notes *notes) {
+    kf_tokens tokens = {at, at + 1, end, false};
+    if (kf_finish_comment(&tokens) != KF_AT_COMMENT) return at;
+
+    /* Lichess's analysed games have an evaluation, and then a clock. */
+    const char *const clock =
+        tokens.at - at > 10 && !memcmp(at, "{ [%eval ", 9) ? read_eval(at + 9, notes) : NULL;
+    if (!clock || tokens.at - clock != KF_PLAIN_CLOCK || !kf_read_plain_clock(clock, &notes->clock))
+        kf_read_notes((kf_text){at, tokens.at}, notes);
+    return tokens.at;
 }

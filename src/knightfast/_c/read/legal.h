@@ -7,8 +7,10 @@
 
 #ifdef __GNUC__
 #define KF_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define KF_RARELY(condition) __builtin_expect((condition) != 0, 0)
 #else
 #define KF_ALWAYS_INLINE static inline
+#define KF_RARELY(condition) (condition)
 #endif
 
 #define KF_BACK_RANKS UINT64_C(0xff000000000000ff)
@@ -104,7 +106,8 @@ KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_s
     const uint64_t to = kf_internal_bit(san->to);
     uint64_t taken = to & occupied;
     if (taken & (own | (board->kind[1] & board->kind[2]))) return KF_ILLEGAL_MOVE; /* or a king */
-    if (to & game->en_passant & masks->if_pawn) taken = side == KF_WHITE ? to >> 8 : to << 8;
+    if (KF_RARELY(to & game->en_passant) && masks->if_pawn)
+        taken = side == KF_WHITE ? to >> 8 : to << 8;
 
     uint64_t others = 0;
     for (int bit = 0; bit < 3; bit++) others |= board->kind[bit] ^ masks->bits[bit];
@@ -113,19 +116,19 @@ KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_s
 
     for (; candidates; candidates &= candidates - 1) {
         const int from = kf_internal_lowest(candidates);
-        const uint64_t passed = kf_between(from, san->to), left = kf_internal_bit(from) | taken;
+        const uint64_t passed = kf_between(from, san->to), moved = kf_internal_bit(from) | to;
         if (passed & occupied) continue;
         kf_board next = *board;
         for (int bit = 0; bit < 3; bit++)
-            next.kind[bit] = (next.kind[bit] & ~left) | (to & masks->bits[bit]);
-        next.white = (next.white & ~left) | (side == KF_WHITE ? to : 0);
+            next.kind[bit] = (next.kind[bit] & ~taken) ^ (moved & masks->bits[bit]);
+        next.white = side == KF_WHITE ? next.white ^ moved : next.white & ~taken;
         if (kf_is_in_check(&next, side)) continue;
         if (candidates & (candidates - 1) &&
             kf_has_rival(*game, san, candidates & (candidates - 1)))
             return KF_AMBIGUOUS_MOVE;
 
         game->board = next;
-        game->castling &= ~(left | (kf_back_rank(side) & masks->bits[1] & masks->bits[2]));
+        game->castling &= ~(moved | (kf_back_rank(side) & masks->bits[1] & masks->bits[2]));
         kf_end_turn(game, side, passed & masks->if_pawn, (taken | masks->if_pawn) != 0);
         *move = (kf_move)(from + 64 * san->to);
         return KF_FINE;

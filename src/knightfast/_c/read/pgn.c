@@ -1,8 +1,5 @@
 #include "pgn.h"
 
-#include <math.h>
-
-#include "eight.h"
 #include "tokens.h"
 
 /* A game is judged on this much text from its first byte, however much more is at hand. */
@@ -18,13 +15,6 @@ typedef struct {
 
 typedef enum { NOT_ENDED, BY_RESULT, BY_TAG, BY_END_OF_TEXT } ending;
 
-typedef struct {
-    kf_game game;
-    int ply, wanted_ply;
-    size_t row_count; /* of the chunk, with this game's */
-    kf_row *row;      /* of this ply */
-} main_line;
-
 /* One game, while it is read. */
 typedef struct {
     kf_chunk *chunk;
@@ -39,7 +29,7 @@ typedef struct {
     bool saw_blank;
     kf_text names[MOST_NAMES];
 
-    main_line line;
+    kf_line line;
     kf_text variation; /* the bracket that left the main line */
     bool after_lone_n;
     kf_invalid invalid;
@@ -66,46 +56,17 @@ static void refuse_move(reader *r, kf_fault_code code, kf_text text) {
 /* Counts LF, CRLF and CR alike. `end` is the end of the whole text. */
 static size_t count_lines(const char *at, const char *upto, const char *end) {
     size_t count = 0;
+    const bool has_returns = memchr(at, '\r', (size_t)(upto - at)) != NULL;
     for (; upto - at > 128; at += 128) { /* in a form that compilers make vectors of */
         uint8_t some = 0;
-        for (int i = 0; i < 128; i++)
-            some += (uint8_t)((at[i] == '\n') | ((at[i] == '\r') & (at[i + 1] != '\n')));
+        for (int i = 0; i < 128; i++) some += at[i] == '\n';
+        if (has_returns)
+            for (int i = 0; i < 128; i++) some += (at[i] == '\r') & (at[i + 1] != '\n');
         count += some;
     }
     for (; at < upto; at++)
         count += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
     return count;
-}
-
-/* Rows */
-
-/* Writes a row, which is written over by the next one unless its ply is wanted. */
-KF_ALWAYS_INLINE void add_row(const kf_chunk *chunk, main_line *line, kf_move move) {
-    const kf_game *const game = &line->game;
-    line->row = &chunk->rows[line->row_count];
-    chunk->boards[line->row_count] = game->board;
-    *line->row = (kf_row){NAN,
-                          NAN,
-                          game->castling | game->en_passant,
-                          game->halfmoves,
-                          game->fullmove,
-                          (uint16_t)chunk->game_count,
-                          (uint16_t)line->ply,
-                          move,
-                          0};
-    if (line->ply != line->wanted_ply) return;
-    line->row_count++;
-    if (line->ply < chunk->last_ply) line->wanted_ply += chunk->step;
-}
-
-size_t kf_write_row(const kf_board *board, const kf_row *row, char *out) {
-    const kf_game game = {*board,
-                          row->rights & KF_BACK_RANKS,
-                          row->rights & ~KF_BACK_RANKS,
-                          row->halfmoves,
-                          row->fullmove,
-                          false};
-    return kf_write_game(&game, out);
 }
 
 /* Tags */
@@ -118,6 +79,23 @@ static bool has_blank_line(const char *at, const char *upto) {
 static bool opens_game(const kf_tag *tag) {
     return tag->is_quoted || kf_spells(tag->name, "event") || kf_spells(tag->name, "fen") ||
            kf_spells(tag->name, "variant");
+}
+
+static inline void keep_tag(reader *r, const char *start, const kf_tag *tag) {
+    if (!r->tags.count) r->tags.text.from = start;
+    r->tags.text.upto = tag->upto;
+    if (r->tags.count < MOST_NAMES) r->names[r->tags.count++] = tag->name;
+    switch (*tag->name.from | 0x20) {
+    case 'f':
+        if (kf_spells(tag->name, "fen")) r->tags.fen = tag->value;
+        break;
+    case 'v':
+        if (kf_spells(tag->name, "variant")) r->tags.variant = tag->value;
+        break;
+    case 'r':
+        if (kf_spells(tag->name, "result")) r->tags.result = tag->value;
+        break;
+    }
 }
 
 static ending read_tag(reader *r, const kf_token *token) {
@@ -142,13 +120,21 @@ static ending read_tag(reader *r, const kf_token *token) {
         }
 
     if (tag->upto == r->tokens.end && tag->upto[-1] != ']') refuse(r, KF_CUT_GAME, token->text);
-    if (!r->tags.count) r->tags.text.from = token->text.from;
-    r->tags.text.upto = tag->upto;
-    if (r->tags.count < MOST_NAMES) r->names[r->tags.count++] = tag->name;
-    if (kf_spells(tag->name, "fen")) r->tags.fen = tag->value;
-    if (kf_spells(tag->name, "variant")) r->tags.variant = tag->value;
-    if (kf_spells(tag->name, "result")) r->tags.result = tag->value;
+    keep_tag(r, token->text.from, tag);
     return NOT_ENDED;
+}
+
+/* A short cut through the usual run of tags, one to a line. */
+static void read_plain_tags(reader *r) {
+    const char *const end = r->tokens.end;
+    kf_tag tag;
+    for (const char *at = r->tokens.at; end - at > 4 && !r->saw_blank && !r->before_blank.count;) {
+        at += *at == '\r';
+        at += *at == '\n';
+        if (!kf_read_plain_tag(at, end, &tag)) return;
+        keep_tag(r, at, &tag);
+        r->upto = r->tokens.at = at = tag.upto;
+    }
 }
 
 bool kf_find_tag(kf_text tags, kf_text name, kf_text *value) {
@@ -179,94 +165,8 @@ static void begin_moves(reader *r) {
         r->invalid.at = r->given_fen.from < r->given_fen.upto ? r->tokens.start : fen.from;
     } else {
         r->line.game.is_chess960 |= variant == KF_CHESS960;
-        add_row(r->chunk, &r->line, 0);
+        kf_add_row(&r->line, 0, KF_NO_NOTES);
     }
-}
-
-/* The bytes before the next space or line end, and how many they are. A longer word than 7 bytes
- * comes out as one that is never known. */
-static inline uint64_t short_word(const char *at, int *length) {
-    const uint64_t bytes = kf_eight_bytes(at), gaps = kf_first_below(bytes, '!');
-    *length = gaps ? kf_internal_lowest(gaps) / 8 : 8;
-    return bytes & (((gaps & (0 - gaps)) >> 7) - 1);
-}
-
-static inline kf_known_word *place_of(kf_chunk *chunk, uint64_t word) {
-    return &chunk->known[word * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KF_KNOWN_BITS)];
-}
-
-static void remember(reader *r, const kf_token *token) {
-    int length;
-    if (!kf_is_plain(token->move) || r->tokens.end - token->text.from < 8) return;
-    const uint64_t word = short_word(token->text.from, &length);
-    if (length < 8 && length == token->text.upto - token->text.from)
-        *place_of(r->chunk, word) = (kf_known_word){word, token->move};
-}
-
-/* Lichess's `{ [%clk 0:05:00] }`, without a loop. */
-static inline bool read_plain_clock(const char *at, float *clock) {
-    const uint64_t time = kf_eight_bytes(at + 8) ^ kf_eight_bytes("0:00:00]");
-    const uint64_t misfits =
-        (time | (time + UINT64_C(0x0006060006060006))) & UINT64_C(0xfff0f0fff0f0fff0);
-    if (kf_eight_bytes(at) != kf_eight_bytes("{ [%clk ") || misfits || at[16] != ' ' ||
-        at[17] != '}')
-        return false;
-    const uint64_t pairs = 10 * time + (time >> 8); /* each digit, ten times, plus the next */
-    *clock = (float)(int)(3600 * (time & 0xff) + 60 * (pairs >> 16 & 0xff) + (pairs >> 40 & 0xff));
-    return true;
-}
-
-/* Moves past a space or a line end, and then a move number other than the first. */
-static inline const char *after_number(const char *at) {
-    if (*at != ' ') at += *at == '\r';
-    if (*at == ' ' || *at == '\n') at++;
-    if (*at < '1' || *at > '9' || (at[0] == '1' && at[1] == '.')) return at;
-    const char *dot = at + 1;
-    if (kf_is_digit(*dot) && kf_is_digit(*++dot)) dot++;
-    if (*dot != '.') return at;
-    if (dot[1] == ' ') return dot + 2;
-    if (dot[1] != '.' || dot[2] != '.') return dot + 1;
-    return dot[3] == ' ' ? dot + 4 : dot + 3;
-}
-
-/* Reads a comment after a move, and returns its end; or returns its start, if it is not closed. */
-static const char *after_comment(const char *at, const char *end, kf_row *row) {
-    kf_tokens tokens = {at, at + 1, end, false};
-    if (kf_finish_comment(&tokens) != KF_AT_COMMENT) return at;
-    kf_read_notes((kf_text){at, tokens.at}, row);
-    return tokens.at;
-}
-
-KF_ALWAYS_INLINE bool play_known(kf_chunk *chunk, main_line *line, int side, const char **cursor,
-                                 const char *end) {
-    if (end - *cursor < 48 || line->ply == KF_MAX_PLIES) return false;
-    const char *at = after_number(*cursor);
-    int length;
-    kf_move move;
-    const uint64_t word = short_word(at, &length);
-    const kf_known_word *const known = place_of(chunk, word);
-    if (known->word != word || kf_play_piece(&line->game, side, &known->move, &move)) return false;
-    line->ply++;
-    add_row(chunk, line, move);
-    at += length;
-    if (at[1] == '{')
-        at = read_plain_clock(at + 1, &line->row->clock) ? at + 19
-                                                         : after_comment(at + 1, end, line->row);
-    *cursor = at;
-    return true;
-}
-
-/* A short cut through the usual run of numbers, moves that have been seen before, and comments. It
- * stops before anything else, and before any fault. */
-static void play_known_moves(reader *r) {
-    kf_chunk *const chunk = r->chunk;
-    main_line line = r->line;
-    const char *at = r->tokens.at, *const end = r->tokens.end;
-    while ((line.game.board.turn == KF_BLACK || play_known(chunk, &line, KF_WHITE, &at, end)) &&
-           play_known(chunk, &line, KF_BLACK, &at, end)) {
-    }
-    r->line = line;
-    r->upto = r->tokens.at = at;
 }
 
 /* Whether a pawn's move after a lone N can also be read as a knight's. */
@@ -299,8 +199,8 @@ static void play(reader *r, const kf_token *token) {
     }
     r->after_lone_n = false;
     r->line.ply++;
-    add_row(r->chunk, &r->line, move);
-    remember(r, token);
+    kf_add_row(&r->line, move, KF_NO_NOTES);
+    kf_learn_move(&r->chunk->known, token->text, r->tokens.end, token->move);
 }
 
 /* Games that have neither tags nor results would else be played as one. */
@@ -321,7 +221,7 @@ static ending read_token(reader *r, const kf_token *token) {
         refuse(r, KF_OPEN_COMMENT, token->text);
         return r->tokens.at < r->tokens.end ? BY_TAG : BY_END_OF_TEXT;
     case KF_AT_COMMENT:
-        if (is_main_line && r->line.ply) kf_read_notes(token->text, r->line.row);
+        if (is_main_line && r->line.ply) kf_read_notes(token->text, r->line.notes);
         break;
     case KF_AT_NUMBER:
         begin_moves(r);
@@ -360,10 +260,9 @@ static void begin_game(reader *r, kf_chunk *chunk, const char *start, const char
     r->given_fen = r->variation = nothing;
     r->tags = r->before_blank = (header){nothing, nothing, nothing, nothing, 0};
     r->saw_blank = r->after_lone_n = false;
-    r->line.game = (kf_game){0};
-    r->line.ply = 0;
-    r->line.wanted_ply = chunk->step && chunk->first_ply <= chunk->last_ply ? chunk->first_ply : -1;
-    r->line.row_count = chunk->row_count;
+    const size_t rows = chunk->offsets[chunk->game_count].rows;
+    r->line = (kf_line){
+        .wanted = chunk->wanted, .board = chunk->boards + rows, .row = chunk->rows + rows};
     r->invalid = (kf_invalid){.side = KF_NEITHER};
 }
 
@@ -372,8 +271,10 @@ static ending read_game(reader *r, bool is_whole) {
     kf_token token;
     ending how = NOT_ENDED;
     while (!how) {
-        if (r->line.ply && !r->place.depth && !r->after_lone_n && is_playing(r))
-            play_known_moves(r);
+        if (!r->place.has_moves && !r->place.closer) read_plain_tags(r);
+        if (r->place.has_moves && !r->place.depth && !r->after_lone_n && is_playing(r))
+            r->upto = r->tokens.at =
+                kf_play_known(&r->line, &r->chunk->known, r->tokens.at, r->tokens.end);
         const char *const gap = r->resume = r->tokens.at;
         const char closer = r->place.closer;
         token.kind = KF_AT_MARK;
@@ -402,23 +303,23 @@ static ending read_game(reader *r, bool is_whole) {
 static void end_game(reader *r, size_t line, const char *end) {
     kf_chunk *const chunk = r->chunk;
     const char *const start = r->tokens.start;
-    uint32_t tag_end = chunk->tag_ends[chunk->game_count];
+    const size_t rows = (size_t)(r->line.row - chunk->rows) + !chunk->wanted.step;
+    kf_offsets next = chunk->offsets[chunk->game_count];
     if (r->invalid.fault.code) {
         r->invalid.game = chunk->game_count;
         r->invalid.line = line + count_lines(start, r->invalid.at, end);
         chunk->invalid[chunk->invalid_count++] = r->invalid;
-    } else if ((r->line.row_count += !chunk->step) > chunk->row_count) {
+    } else if (rows > next.rows) {
         const size_t length = (size_t)(r->tags.text.upto - r->tags.text.from);
-        memcpy(chunk->tags + tag_end, r->tags.text.from, length);
-        tag_end += (uint32_t)length;
-        chunk->row_count = r->line.row_count;
+        memcpy(chunk->tags + next.tags, r->tags.text.from, length);
+        next = (kf_offsets){(uint32_t)rows, next.tags + (uint32_t)length};
     }
-    chunk->tag_ends[++chunk->game_count] = tag_end;
+    chunk->offsets[++chunk->game_count] = next;
 }
 
 bool kf_chunk_is_full(const kf_chunk *chunk) {
-    return chunk->row_count >= KF_CHUNK_ROWS || chunk->game_count == KF_CHUNK_GAMES ||
-           (chunk->stops_at_invalid && chunk->invalid_count);
+    return chunk->offsets[chunk->game_count].rows >= KF_CHUNK_ROWS ||
+           chunk->game_count == KF_CHUNK_GAMES || (chunk->stops_at_invalid && chunk->invalid_count);
 }
 
 static bool has_a_digit(kf_text text) {
@@ -537,6 +438,16 @@ void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen) {
 }
 
 void kf_skip_game(kf_chunk *chunk) {
-    chunk->tag_ends[chunk->game_count + 1] = chunk->tag_ends[chunk->game_count];
+    chunk->offsets[chunk->game_count + 1] = chunk->offsets[chunk->game_count];
     chunk->game_count++;
+}
+
+size_t kf_write_row(const kf_board *board, const kf_row *row, char *out) {
+    const kf_game game = {*board,
+                          row->rights & KF_BACK_RANKS,
+                          row->rights & ~KF_BACK_RANKS,
+                          row->halfmoves,
+                          row->fullmove,
+                          false};
+    return kf_write_game(&game, out);
 }

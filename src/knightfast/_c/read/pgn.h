@@ -2,11 +2,10 @@
 #ifndef KF_PGN_H
 #define KF_PGN_H
 
-#include "comments.h"
+#include "line.h"
 #include "setup.h"
 
 #define KF_MAX_GAME (1 << 24)
-#define KF_MAX_PLIES 20000
 #define KF_MAX_DEPTH 1000
 
 /* A chunk ends with the game that brings it to so many rows or games. */
@@ -21,26 +20,23 @@ typedef struct {
     int side;          /* whose move is at fault, or KF_NEITHER */
 } kf_invalid;
 
-/* A word of at most 7 bytes, and the move that it spells. */
+/* How many rows, and bytes of tags, come before a game. */
 typedef struct {
-    uint64_t word;
-    kf_san move;
-} kf_known_word;
-
-#define KF_KNOWN_BITS 13
+    uint32_t rows, tags;
+} kf_offsets;
 
 /* Starts as zeros, but for the plies that are wanted and the room that is lent. To use it again,
  * set its counts to zero. */
 typedef struct {
-    int first_ply, last_ply, step; /* both included; a step of 0 keeps each game's last */
+    kf_plies wanted;
     bool stops_at_invalid;
     kf_board *boards; /* KF_ROW_ROOM of these, and of rows */
     kf_row *rows;
     char *tags; /* as long as the text: the tags of the games that have rows */
 
-    size_t row_count, game_count, invalid_count, line_count;
-    uint32_t tag_ends[KF_CHUNK_GAMES + 1]; /* a game's tags lie between two of these */
-    kf_known_word known[1 << KF_KNOWN_BITS];
+    size_t game_count, invalid_count, line_count;
+    kf_offsets offsets[KF_CHUNK_GAMES + 1];
+    kf_known_moves known;
     kf_invalid invalid[KF_CHUNK_GAMES];
 } kf_chunk;
 

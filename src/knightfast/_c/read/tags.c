@@ -1,8 +1,5 @@
 #include "tags.h"
 
-#include "eight.h"
-#include "knightfast.h"
-
 static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 static const char *after_blanks(const char *at, const char *end) {
@@ -17,24 +14,13 @@ static kf_text trimmed(kf_text text) {
 }
 
 static bool is_in_name(char c) {
-    return (unsigned char)c > ']' || (c > '%' && c != '[' && c != ']') || c == '#';
-}
-
-/* Skips what is certainly no quote, backslash or line end. */
-static const char *after_plain_text(const char *at, const char *end) {
-    for (; end - at > 8; at += 8) {
-        const uint64_t bytes = kf_eight_bytes(at);
-        const uint64_t stops =
-            kf_first_below(bytes, ' ') | kf_first_equal(bytes, '"') | kf_first_equal(bytes, '\\');
-        if (stops) return at + kf_internal_lowest(stops) / 8;
-    }
-    return at;
+    return (unsigned char)c > ' ' && c != '"' && c != '[' && c != ']' && c != '%';
 }
 
 /* Looks on one line for the quote and the bracket that close a value. A quote without the bracket
  * is part of the value. Returns the end of the line if they are not there, and else NULL. */
-static inline const char *close_on_line(const char *at, const char *end, kf_tag *tag) {
-    for (; (at = after_plain_text(at, end)) < end && !kf_ends_line(*at); at++) {
+static const char *close_on_line(const char *at, const char *end, kf_tag *tag) {
+    for (; at < end && !kf_ends_line(*at); at++) {
         if (*at == '\\' && at + 1 < end && !kf_ends_line(at[1])) {
             at++;
         } else if (*at == '"') {
@@ -107,6 +93,7 @@ static bool read_bare(const char *at, const char *end, kf_tag *tag) {
 }
 
 bool kf_read_tag(const char *at, const char *end, kf_tag *tag) {
+    if (kf_read_plain_tag(at, end, tag)) return true;
     tag->name.from = at = after_blanks(at + 1, end);
     while (at < end && is_in_name(*at)) at++;
     tag->name.upto = at;

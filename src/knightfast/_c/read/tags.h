@@ -2,6 +2,8 @@
 #ifndef KF_TAGS_H
 #define KF_TAGS_H
 
+#include "eight.h"
+#include "knightfast.h"
 #include "text.h"
 
 static inline bool kf_ends_line(char c) { return c == '\n' || c == '\r'; }
@@ -15,6 +17,34 @@ typedef struct {
 
 /* Reads from a square bracket. If that opens no tag, only `is_cut` is set. */
 bool kf_read_tag(const char *at, const char *end, kf_tag *tag);
+
+/* As kf_read_tag, but only for [Name "value"] with no backslash or odd character, and not near the
+ * end of the text. */
+static inline bool kf_read_plain_tag(const char *at, const char *end, kf_tag *tag) {
+    uint64_t stops = 0;
+    if (*at++ != '[') return false;
+    tag->name.from = at;
+    for (; !stops; at += stops ? kf_internal_lowest(stops) / 8 : 8) {
+        if (end - at < 16) return false;
+        const uint64_t bytes = kf_eight_bytes(at);
+        stops =
+            kf_first_below(bytes, '0') | kf_first_equal(bytes, '[') | kf_first_equal(bytes, ']');
+    }
+    if (at == tag->name.from || memcmp(at, " \"", 2)) return false;
+    tag->name.upto = at;
+    tag->value.from = at += 2;
+    for (stops = 0; !stops; at += stops ? kf_internal_lowest(stops) / 8 : 8) {
+        if (end - at < 16) return false;
+        const uint64_t bytes = kf_eight_bytes(at);
+        stops =
+            kf_first_below(bytes, ' ') | kf_first_equal(bytes, '"') | kf_first_equal(bytes, '\\');
+    }
+    tag->value.upto = at;
+    tag->upto = at + 2;
+    tag->is_quoted = true;
+    tag->is_cut = false;
+    return !memcmp(at, "\"]", 2);
+}
 
 /* Whether two names are the same in any case. */
 bool kf_same_name(kf_text one, kf_text other);

@@ -1,0 +1,94 @@
+#include "line.h"
+
+/* Moves are first found and then played, so many at a time. In one loop, every branch that the
+ * rules mispredict would also hold up the reading of the next word. */
+#define RUN 256
+
+/* More than a number, a move and a plain clock take. */
+#define LOOKAHEAD 48
+
+typedef struct {
+    kf_san san;
+    kf_notes notes;
+    const char *upto;
+} found_move;
+
+/* The bytes before the next space or line end, and how many they are. A word of more than 7 comes
+ * out as 8 bytes, and so is never known. */
+static inline uint64_t short_word(const char *at, int *length) {
+    const uint64_t bytes = kf_eight_bytes(at), gaps = kf_first_below(bytes, '!');
+    *length = (int)((unsigned)kf_internal_lowest(gaps | UINT64_C(1) << 63) / 8);
+    return bytes & (((gaps & (0 - gaps)) >> 7) - 1);
+}
+
+static inline size_t hash_of(uint64_t word) {
+    return (size_t)(word * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KF_HASH_BITS));
+}
+
+void kf_learn_move(kf_known_moves *known, kf_text word, const char *end, kf_san move) {
+    int length;
+    if (end - word.from < 8 || *word.from == '0') return; /* 0-0 may be a result */
+    const uint64_t bytes = short_word(word.from, &length);
+    kf_known_move *const pair = known->pairs[hash_of(bytes)];
+    if (length != word.upto - word.from || bytes >> 56 || bytes == pair[0].word) return;
+    pair[1] = pair[0];
+    pair[0] = (kf_known_move){bytes, move};
+}
+
+/* Skips a space or a line end, and a move number other than White's first. */
+static inline const char *before_move(const char *at) {
+    if (*at == ' ' || *at == '\n')
+        at++;
+    else if (at[0] == '\r' && at[1] == '\n')
+        at += 2;
+    if (*at < '1' || *at > '9') return at;
+    const char *dot = at + 1;
+    if (kf_is_digit(*dot) && kf_is_digit(*++dot)) dot++;
+    if (!memcmp(dot, "... ", 4)) return dot + 4;
+    if (*dot != '.' || !memcmp(at, "1.", 2)) return at;
+    return dot[1] == ' ' || dot[1] == '\n' ? dot + 2 : dot + 1;
+}
+
+static found_move *find_moves(const kf_known_moves *known, const char *at, const char *end,
+                              found_move *move, const found_move *last) {
+    for (; move < last && end - at > LOOKAHEAD; move++) {
+        int length;
+        at = before_move(at);
+        const uint64_t word = short_word(at, &length);
+        const kf_known_move *entry = known->pairs[hash_of(word)];
+        if ((entry->word != word && (++entry)->word != word) || !word) break;
+        move->san = entry->move;
+        move->notes = KF_NO_NOTES;
+        at += length;
+        if (at[1] == '{')
+            at = kf_read_plain_clock(at + 2, &move->notes.clock)
+                     ? at + 2 + KF_PLAIN_CLOCK
+                     : kf_read_comment(at + 1, end, &move->notes);
+        move->upto = at;
+    }
+    return move;
+}
+
+/* The side is a constant here, which spares a good part of the work. */
+KF_ALWAYS_INLINE bool play(kf_line *line, int side, const found_move *found) {
+    kf_move move;
+    if (kf_is_plain(found->san) ? kf_play_piece(&line->game, side, &found->san, &move)
+                                : kf_play_san(&line->game, found->san, &move))
+        return false;
+    line->ply++;
+    kf_add_row(line, move, found->notes);
+    return true;
+}
+
+const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char *at,
+                          const char *end) {
+    found_move moves[RUN];
+    const int room = KF_MAX_PLIES - line->ply;
+    const found_move *const last =
+        find_moves(known, at, end, moves, moves + (room < RUN ? room : RUN));
+    const found_move *move = moves;
+    while (move < last && (line->game.board.turn == KF_WHITE ? play(line, KF_WHITE, move)
+                                                             : play(line, KF_BLACK, move)))
+        move++;
+    return move > moves ? move[-1].upto : at;
+}
