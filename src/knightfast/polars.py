@@ -108,8 +108,8 @@ def _statuses(codes: Codes) -> pl.Series:
 
 
 def _paths(squares: Codes) -> pl.Series:
-    rows, steps = np.nonzero(squares >= 0)
-    visits = pl.DataFrame({"row": rows, "name": _NAMES.gather(squares[rows, steps])})
+    at = np.flatnonzero(squares >= 0)
+    visits = pl.DataFrame({"row": at // batch.MAX_PATH, "name": _NAMES.gather(squares.take(at))})
     paths = visits.set_sorted("row").group_by("row", maintain_order=True).agg("name")["name"]
     found = squares[:, 0] >= 0
     return paths.gather(pl.Series(found.cumsum() - 1).set(pl.Series(~found), None))
