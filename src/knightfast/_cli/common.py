@@ -49,8 +49,9 @@ def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
         "--avoid",
         type=str.lower,
         choices=get_args(Avoid),
-        help="the squares to keep off: occupied ones (the default), and also those that enemy "
-        "pawns attack, that any enemy piece attacks, or where the knight would lose the exchange",
+        help="the squares to keep off. occupied (the default): those with a piece on them. "
+        "pawns: also those that enemy pawns attack. attacked: also those that any enemy piece "
+        "attacks. losing: occupied ones, and those where the knight would lose the exchange",
     )
     group.add_argument(
         "--side",
@@ -60,7 +61,9 @@ def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     )
     group.add_argument("--plies", type=int, metavar="N", help="play at most N of the moves")
     group.add_argument("--no-capture", action="store_true", help="end on an empty square only")
-    group.add_argument("--unsafe-end", action="store_true", help="do not apply --avoid to the end")
+    group.add_argument(
+        "--unsafe-end", action="store_true", help="let the last square be an attacked one"
+    )
     group.add_argument("--ignore-pins", action="store_true", help="ignore pins and checks")
     return group
 

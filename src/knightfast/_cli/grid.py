@@ -31,7 +31,7 @@ def register(commands: Commands) -> None:
     parser._negative_number_matcher = re.compile(r"-\d")
     add = parser.add_argument
     add("start", metavar="START", help="a square as X,Y, each counted from 0")
-    add("end", metavar="END")
+    add("end", metavar="END", help="likewise; without edges, X and Y may be negative")
     add("--size", metavar="WxH", help="the width and the height (default: a board without edges)")
     add("--leap", metavar="A,B", help="the move: A squares one way and B the other (default: 1,2)")
     add("--blocked", action="append", metavar="SQUARES", help='squares in the way: "1,2 2,1"')

@@ -21,8 +21,8 @@ def register(commands: Commands) -> None:
         description="Print a shortest walk from START that lands on every STOP. In a position "
         "it lands only on squares that the knight may pass through, so it captures nothing.",
     )
-    parser.add_argument("start", metavar="START")
-    parser.add_argument("stops", metavar="STOP", nargs="+")
+    parser.add_argument("start", metavar="START", help="the square where the walk begins")
+    parser.add_argument("stops", metavar="STOP", nargs="+", help="a square to land on")
     parser.add_argument(
         "--any-order", action="store_true", help="take the stops (up to 20) in the best order"
     )

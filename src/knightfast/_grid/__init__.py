@@ -114,4 +114,4 @@ class Grid:
 
 def _is_rows_of_bools(value: object) -> bool:
     first: Any = value[0] if isinstance(value, list | tuple) and value else None
-    return is_collection(first) and is_bool(next(iter(first), None))
+    return is_collection(first) and {*map(is_bool, first)} == {True}

@@ -65,18 +65,22 @@ def moves_of(leap: Point) -> tuple[Point, ...]:
     return tuple(sorted(moves, key=lambda move: move[::-1]))
 
 
+def holds(size: Point, x: int, y: int) -> bool:
+    """Return whether a square is on the board."""
+    if size == NO_EDGES:
+        return abs(x) <= MAX_SIDE and abs(y) <= MAX_SIDE
+    return 0 <= x < size[0] and 0 <= y < size[1]
+
+
 def parse_point(value: object, argument: str, size: Point) -> Point:
     """Return a square that is on the board."""
     x, y = square = _parse_pair(value, argument, "a square (x, y) of two integers")
+    if holds(size, x, y):
+        return square
     if size == NO_EDGES:
-        if abs(x) > MAX_SIDE or abs(y) > MAX_SIDE:
-            raise ValueError(
-                refusal(argument, "a square with x and y from -2**31 to 2**31", square)
-            )
-    elif not (0 <= x < size[0] and 0 <= y < size[1]):
-        rule = f"on the board, from (0, 0) to ({size[0] - 1}, {size[1] - 1})"
-        raise ValueError(refusal(argument, rule, square))
-    return square
+        raise ValueError(refusal(argument, "a square with x and y from -2**31 to 2**31", square))
+    rule = f"on the board, from (0, 0) to ({size[0] - 1}, {size[1] - 1})"
+    raise ValueError(refusal(argument, rule, square))
 
 
 def no_blockers(size: Point) -> bytearray:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._errors import is_array, refusal
-from knightfast._grid.arguments import Point, check_searchable, no_blockers, parse_point
+from knightfast._grid.arguments import Point, check_searchable, holds, no_blockers, parse_point
 from knightfast._native import GridRoutes, grid_empty_distances
 
 _CHUNK = 1 << 16
@@ -17,7 +17,9 @@ def _as_array(value: Any, argument: str) -> NDArray[Any]:
     if np.ma.isMaskedArray(value) and np.ma.is_masked(value):
         raise ValueError(f"{argument} must have no masked values")
     try:
-        return np.asarray(value)
+        array = np.asarray(value)
+        is_column_of_pairs = array.dtype == object and array.ndim == 1
+        return np.array(array.tolist()) if is_column_of_pairs else array
     except ValueError:
         raise ValueError(refusal(argument, "rows of equal length", value)) from None
 
@@ -36,9 +38,10 @@ def _parse_points(value: Any, argument: str, size: Point) -> NDArray[Any]:
         items = points if is_array(value) else np.asarray(value, object)
         squares = [parse_point(item.tolist(), each, size) for item in items.reshape(-1, 2)]
         return np.array(squares, np.int64).reshape(points.shape)
-    for axis in (points[..., 0], points[..., 1]) if points.size else ():
-        for extreme in (axis.argmin(), axis.argmax()):
-            parse_point(points[np.unravel_index(extreme, axis.shape)].tolist(), each, size)
+    x, y = points[..., 0], points[..., 1]
+    if x.size and not all(holds(size, int(pick(x)), int(pick(y))) for pick in (np.min, np.max)):
+        for row in (x.argmin(), x.argmax(), y.argmin(), y.argmax()):  # slower, but can quote it
+            parse_point([x.flat[row], y.flat[row]], each, size)
     return points
 
 
@@ -46,13 +49,13 @@ def pack_array(blocked: Any, size: Point) -> Any:
     """Return the bits of an array of bools or of squares, or None if it blocks nothing."""
     array = _as_array(blocked, "blocked")
     if array.dtype == bool:
-        if array.any() or array.shape != size[::-1]:
-            check_searchable(size, "blocked")
         if array.shape != size[::-1]:
+            check_searchable(size, "blocked")
             rule = f"indexed [y, x], so of shape {size[::-1]}"
             raise ValueError(refusal("a bool array for blocked", rule, array.shape))
         if not array.any():
             return None
+        check_searchable(size, "blocked")
         return np.ascontiguousarray(np.packbits(array, axis=1, bitorder="little"))
     if array.shape == size[::-1] and size[0] != 2:
         advice = "to block where it is not 0, pass blocked != 0"
