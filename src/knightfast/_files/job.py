@@ -1,8 +1,9 @@
 """One run, from opening the input to the summary."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
+import numpy as np
 import pyarrow as pa
 
 from knightfast._files.answering.answers import Answerer, Answers
@@ -16,7 +17,10 @@ from knightfast._files.writing.destination import Sink, is_terminal, open_destin
 from knightfast._files.writing.formats import check_output, choose_writer
 from knightfast._files.writing.writers import Encoded
 from knightfast._ordered import in_order
+from knightfast._streams import BLOCK
 from knightfast._workers import parse_workers
+
+_USUAL_KNIGHTS = 4
 
 
 def run(request: Request, note: Note) -> int:
@@ -60,12 +64,12 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
     summary = Summary(table.unit)
     workers = parse_workers(request.workers)
 
-    def work(parse: Callable[[], Block]) -> tuple[Answers, Encoded]:
+    def work(parse: Callable[[], Block]) -> tuple[Answers, Iterable[Encoded]]:
         block = parse()
-        answers = answerer(block)
-        if not len(answers.columns[0]):
-            return answers, Encoded([])
-        return answers, writer.encode(block, answers.pick, answers.columns)
+        answers, most = answerer(block), _USUAL_KNIGHTS * len(block.lines)
+        encoded = (writer.encode(block, part.pick, part.columns) for part in answers.parts(most))
+        # With a row for each of many knights, a block swells, and is encoded only as it is written.
+        return answers, encoded if len(answers.columns[0]) > most else list(encoded)
 
     def write(encoded: Encoded) -> None:
         for part in encoded.parts:
@@ -73,13 +77,17 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
         summary.formulas += encoded.formulas
 
     pa.array([])  # Arrow's first array imports pandas, if it is there, and not thread-safely
+    # Once it has freed one large block, glibc stops handing each block's memory back to the system.
+    # That spares a page fault for every 2 kB of input.
+    np.empty(16 * BLOCK, np.uint8)
     write(writer.header())
     with closing(in_order(work, table.blocks, workers)) as results:
         for answers, encoded in results:
             summary.add(answers.tally)
             if request.strict and summary.first_fault:
                 raise ValueError(f"{summary.first_fault} (without --strict, bad rows are marked)")
-            write(encoded)
+            for part in encoded:
+                write(part)
             summary.written += len(answers.columns[0])
     writer.finish()
     return summary

@@ -1,6 +1,6 @@
 """A block of rows in, the new columns out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,12 @@ class Answers(NamedTuple):
     rows: strings.Rows | None
     """The block's row for each answer, unless each has just one."""
     tally: Tally
+
+    def parts(self, most: int) -> Iterator["Answers"]:
+        """Yield so many answers at a time, which must be no fewer than the block has rows."""
+        for start in range(0, len(self.columns[0]), max(most, 1)):
+            rows = None if self.rows is None else self.rows[start : start + most]
+            yield Answers([column.slice(start, most) for column in self.columns], rows, self.tally)
 
     def pick(self, column: pa.Array) -> pa.Array:
         """Return, of one of the block's columns, the cell that goes beside each answer."""

@@ -53,7 +53,10 @@ def read_pgn(name: str, contents: Iterable[Content], request: Request) -> Table:
 
 def _block(chunk: games.Chunk, keep: list[str]) -> Block:
     """The boards follow the columns that are written. Only an invalid game has a line."""
-    columns = [column.combine_chunks() for column in chunk.to_arrow(*keep).columns]
+    columns = [
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        for column in chunk.to_arrow(*keep).columns
+    ]
     if not chunk.invalid:
         return Block([*columns, chunk.boards], np.zeros(len(chunk), np.int64))
     numbers, lines, reasons = zip(*chunk.invalid, strict=True)

@@ -1,5 +1,7 @@
 """The usual block of a CSV file, with no quotes and no odd rows, read without copying its cells."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -8,6 +10,7 @@ from knightfast._files import strings
 from knightfast._files.block import Block
 
 _NEWLINE = ord("\n")
+_FEW_COLUMNS = 64  # more are cut out all at once
 
 
 def read_unquoted(data: bytes, first: int, separator: str, width: int) -> "UnquotedBlock | None":
@@ -37,6 +40,8 @@ class UnquotedBlock(Block):
         self._initials = codes[1:].take(marks[:-1])
 
     def column(self, index: int) -> pa.StringArray:
+        if self._width > _FEW_COLUMNS:
+            return self._by_column.slice(index * len(self.lines), len(self.lines))
         return self._cells(slice(index, None, self._width))
 
     typed_column = column
@@ -55,6 +60,11 @@ class UnquotedBlock(Block):
         initials = self._initials.reshape(-1, self._width)
         suspects = initials[strings.among(initials[:, 0], blanks)]
         return bool(strings.among(suspects, blanks).all(axis=1).any())
+
+    @cached_property
+    def _by_column(self) -> pa.StringArray:
+        order = np.arange(len(self._initials)).reshape(-1, self._width).T.ravel()
+        return self._cells(slice(None)).take(order)
 
     def _cells(self, chosen: slice | strings.Rows) -> pa.StringArray:
         spans = np.column_stack([self._marks[:-1][chosen] + 1, self._marks[1:][chosen]])

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
@@ -23,6 +25,7 @@ _FORMULA_INITIALS = b"=+-@ \t\r\n\xef"  # the last begins the full-width signs
 _FORMULA = r"(?s)^(\s*[=\x{ff1d}]|([\t\r\n]\s*)?[-+@\x{ff0b}\x{ff0d}\x{ff20}]).*[\pL\pN]"
 _NUMBER = r"^\s*[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
 _ROW_GROUP_BYTES = 32 << 20
+_MOST_ARRAYS = 1 << 17  # in a wide table, each holds a few cells and weighs far more than they do
 
 
 class Encoded(NamedTuple):
@@ -104,7 +107,7 @@ class DelimitedWriter(Writer):
             pyarrow.csv.write_csv(pa.table(texts, [""] * len(texts)), out, options)
             return Encoded([out.getvalue()])
         cells = strings.rewrite(cells, special, _quoted)
-        texts = [cells.slice(start, height) for start in range(0, len(cells), height)]
+        texts = _parted(cells, height)
         if openings is None:
             openings = strings.concatenate("\n", texts.pop(0).fill_null(""))
         rows = pc.binary_join_element_wise(
@@ -122,6 +125,10 @@ class DelimitedWriter(Writer):
         return strings.matching(text, strings.matching(text, rows, _FORMULA), _NUMBER, invert=True)
 
 
+def _parted(cells: pa.Array, height: int) -> list[pa.Array]:
+    return [cells.slice(start, height) for start in range(0, len(cells), height)]
+
+
 def _quoted(text: pa.StringArray) -> pa.StringArray:
     if strings.holds_any(text, b'"'):
         text = pc.replace_substring(text, '"', '""')
@@ -136,21 +143,33 @@ class JsonLinesWriter(Writer):
             parts, columns = [pick(openings)], answers
         else:
             parts, columns = ["{"], [*(pick(block.column(i)) for i in self._given), *answers]
-        for key, column in zip(self._keys[-len(columns) :], columns, strict=True):
-            parts += [", " * (len(parts) > 1) + f"{quote(key)}: ", as_json(column)]
+        values = []
+        for _, alike in groupby(columns, lambda column: column.type):  # a wide table is one call
+            values += _parted(as_json(pa.concat_arrays(list(alike))), len(answers[0]))
+        for key, value in zip(self._keys[-len(values) :], values, strict=True):
+            parts += [pa.scalar(", " * (len(parts) > 1) + f"{quote(key)}: ", pa.string()), value]
         return Encoded([strings.joined(strings.concatenate(*parts, "}\n"))])
 
 
 class ParquetWriter(Writer):
-    """Gathers blocks into row groups of a useful size."""
+    """Gathers blocks into row groups of a useful size, and writes one while the next is made."""
 
     def __init__(self, sink: Sink, given: pa.Schema, answers: pa.Schema) -> None:
         super().__init__(sink, given, answers)
         fields = [field.with_name(key) for field, key in zip(self._schema, self._keys, strict=True)]
         self._schema = pa.schema(fields, given.metadata)
-        self._file = pq.ParquetWriter(pa.PythonFile(sink, "w"), self._schema)
+        # The least and the greatest of the answers' text tell nothing, and are slow to find.
+        numbers = [field.name for field in fields if field.type != pa.string()]
+        self._file = pq.ParquetWriter(
+            pa.PythonFile(sink, "w"),
+            self._schema,
+            write_batch_size=1 << 13,
+            write_statistics=self._keys[: len(given)] + numbers,
+        )
         self._group: list[pa.RecordBatch] = []
         self._group_bytes = 0
+        self._thread = ThreadPoolExecutor(1)
+        self._writing = self._thread.submit(lambda: None)
 
     def encode(self, block: Block, pick: Pick, answers: Sequence[pa.Array]) -> Encoded:
         columns = [*(pick(block.typed_column(index)) for index in self._given), *answers]
@@ -161,12 +180,18 @@ class ParquetWriter(Writer):
         self._group_bytes += part.nbytes
         if self._group_bytes >= _ROW_GROUP_BYTES:
             self._write_group()
+        elif len(self._group) * part.num_columns > _MOST_ARRAYS:
+            self._group = pa.Table.from_batches(self._group).combine_chunks().to_batches()
 
     def finish(self) -> None:
         if self._group:
             self._write_group()
+        self._writing.result()
         self._file.close()
 
     def _write_group(self) -> None:
-        self._file.write_table(pa.Table.from_batches(self._group))
+        self._writing.result()
+        self._writing = self._thread.submit(
+            self._file.write_table, pa.Table.from_batches(self._group)
+        )
         self._group, self._group_bytes = [], 0
