@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from knightfast._files.values import as_json, as_text, interval_text
+from knightfast._files.writing import writers
 
 LONE_KNIGHT = "8/8/8/8/8/8/8/N7 w"
 
@@ -158,3 +159,19 @@ def test_values_as_text(values, kind, text):
 def test_a_value_that_cannot_be_written_is_no_traceback(batch):
     spans = pa.array([2**62], pa.duration("s"))
     assert "leave it out" in batch(parquet(start=["g2"], end=["a8"], span=spans)).refusal()
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_a_wide_table_in_every_format(batch, monkeypatch):
+    monkeypatch.setattr(writers, "_MOST_ARRAYS", 300)
+    monkeypatch.setattr(writers, "_ROW_GROUP_BYTES", 20_000)
+    rows = [
+        {"start": "g2", "end": "a8"} | {f"c{i}": f"{n}.{i}" for i in range(99)} for n in range(60)
+    ]
+    text = "".join(",".join(cells) + "\n" for cells in [rows[0], *map(dict.values, rows)])
+    expected = [row | {"distance": 4, "status": "ok"} for row in rows]
+    assert list(map(json.loads, batch(text, "--format", "jsonl").out.splitlines())) == expected
+    assert batch(text, "--format", "tsv").rows("\t")[1:] == [[*r.values(), "4", "ok"] for r in rows]
+    batch(text, "-o", "out.parquet")
+    assert pq.read_table("out.parquet").to_pylist() == expected
+    assert pq.read_metadata("out.parquet").num_row_groups > 1

@@ -115,3 +115,10 @@ def test_within_may_keep_nothing(batch):
 def test_within_judges_each_knight(batch):
     done = batch(f"fen\n{OPENING}\n{NO_KNIGHTS}\n", "--each-knight", "--target=e5", "--within=2")
     assert done.column("square") == ["g1", "b8"]
+
+
+@pytest.mark.parametrize("output", ["csv", "jsonl"])
+def test_a_board_full_of_knights(batch, output):
+    done = batch("/".join(["N" * 8] * 8) + " w\n" + PINNED, "--each-knight", "--format", output)
+    rows = done.out.splitlines()[-65:]
+    assert all(name in row for name, row in zip([*kf.squares(-1), "e2"], rows, strict=True))
