@@ -59,6 +59,7 @@ def test_a_map_without_a_knight(command):
         (START, "g1 f3 e5 f3 g1", "4 (g1 → f3 → e5 → f3 → g1)"),
         (START, "g1 e5 f3 --any-order --no-capture --side white", "2 (g1 → f3 → e5)"),
         (START, "f3 e5 --moves g1f3", "1 (f3 → e5)"),
+        (START, "f3 e5 --moves 1.Nf3 --moves d5", "1 (f3 → e5)"),
         (PAWN, "a1 d4", "2 (a1 → c2 → d4)"),
         (PAWN, "a1 b3", "1 (a1 → b3)"),
         (PINNED, "e2 c3 e4 --ignore-pins", "2 (e2 → c3 → e4)"),
