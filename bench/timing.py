@@ -52,6 +52,11 @@ def figure(number: float) -> str:
     return f"{number:,.0f}" if number >= 20 else f"{number:.1f}" if number >= 1 else f"{number:.2f}"
 
 
+def ratio(number: float) -> str:
+    """Return a ratio in bold, with a further digit where it is near 1."""
+    return f"**{number:.2f}x**" if number < 2 else f"**{figure(number)}x**"
+
+
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int) -> str:
     """Return a Markdown table whose columns after the first few are numbers."""
     rule = ["---"] * text_columns + ["--:"] * (len(header) - text_columns)

@@ -171,6 +171,7 @@ LAYERS = [
         "_errors",
         "_squares",
         "_workers",
+        "_ordered",
         "_streams",
         "core",
         "_native",

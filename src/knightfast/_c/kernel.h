@@ -52,6 +52,7 @@ typedef struct {
 
     /* See rules/knights.h. */
     void (*judge)(struct kf_knights *knights);
+    void (*guard_kings)(struct kf_knights *knights);
     void (*survey)(struct kf_knights *knights);
 } kf_kernel;
 

@@ -139,7 +139,10 @@ cdef class ArrowChunk:
                 continue
             if out[row].bits >= <uint64_t>self.dictionary.array.length:
                 raise ValueError("an Arrow dictionary's index is out of range")
-            self.dictionary.read(out[row].bits, 1, room, out + row)
+            if self.dictionary.layout == OFFSETS and not self.dictionary.has_nulls:  # the usual kind
+                out[row] = self.dictionary.text_at(out[row].bits)
+            else:
+                self.dictionary.read(out[row].bits, 1, room, out + row)
         return 0
 
     cdef inline kf_cell number_at(self, int64_t row) noexcept nogil:

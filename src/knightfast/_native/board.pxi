@@ -33,7 +33,7 @@ cdef kf_rules rules_of(tuple rules) except *:
 def parse_rules(avoid, capture, safe_end, legal):
     """Check the four rules, and return them as a question takes them."""
     rules = avoid, capture, safe_end, legal
-    rules_of(rules)
+    cdef kf_rules _checked = rules_of(rules)
     return rules
 
 

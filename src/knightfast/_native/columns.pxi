@@ -7,6 +7,7 @@ from libc.string cimport memchr
 cdef enum:
     INTEGER_ROWS = 1 << 14
     CELL_ROWS = 1 << 12
+    BOARD_ROWS = 1 << 10
     SLAB_TEXT = 1 << 20  # bytes
 
 
@@ -60,11 +61,18 @@ cdef class ListColumn(Column):
 
     cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
         with gil:
-            part = self.items[first:first + rows]  # a copy, which no other thread can change
-            part = part if type(part) is list else list(part)
-            if len(<list>part) != rows or len(self.items) != self.length:
-                raise RuntimeError(f"{<object>room.name} changed its length while it was being read")
-            return read_objects(part, out, room)
+            return read_objects(self.copy(first, rows, room), out, room)
+
+    cdef list copy(self, Py_ssize_t first, Py_ssize_t rows, Room *room):
+        """Return some items in a list that no other thread can change."""
+        part = self.items[first:first + rows]
+        if len(part) != rows or len(self.items) != self.length:
+            raise resized(room)
+        return part if type(part) is list else list(part)
+
+
+cdef object resized(Room *room):
+    return RuntimeError(f"{<object>room.name} changed its length while it was being read")
 
 
 @cython.final
@@ -83,7 +91,7 @@ cdef class LazyColumn(Column):
     cdef int read_part(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1:
         cdef Column part = self.part(first, first + rows)
         if part.shape != (rows,):
-            raise RuntimeError(f"{<object>room.name} changed its length while it was being read")
+            raise resized(room)
         keep(room, part)
         return part.cells(Slab(&rows, 1, 0, rows), room, out)
 
@@ -112,6 +120,8 @@ cdef class ArrayColumn(Column):
         self.is_signed, self.holds_boards = self.kind == "i", self.kind == "V"
         if self.kind in "iu":
             self.slab_rows = INTEGER_ROWS if nulls is None else CELL_ROWS
+        elif self.holds_boards:
+            self.slab_rows = BOARD_ROWS
         elif self.width * CELL_ROWS > SLAB_TEXT:
             self.slab_rows = max(1, SLAB_TEXT // self.array.itemsize)
 
@@ -133,16 +143,15 @@ cdef class ArrayColumn(Column):
                 flat[at], flat[mirror] = flat[mirror], flat[at]
         return flat
 
-    cdef const char *null_flags(self, Slab slab, Room *room) except? NULL nogil:
-        """Return a flag for each row, or NULL if no row is null."""
+    cdef bint has_nulls(self, Slab slab, Room *room) except -1 nogil:
+        """If a row is null, `room.nulls` then has a flag for each."""
         if self.nulls.buf == NULL:
-            return NULL
-        cdef char *flags = reserve(&room.nulls, slab.rows)
-        transfer(&self.nulls, slab, flags, False)
-        return flags if memchr(flags, 1, slab.rows) != NULL else NULL
+            return False
+        transfer(&self.nulls, slab, reserve(&room.nulls, slab.rows), False)
+        return memchr(room.nulls.data, 1, slab.rows) != NULL
 
     cdef int plain(self, Slab slab, Room *room, const char **elements) except -1 nogil:
-        if self.kind not in "iuV" or self.null_flags(slab, room) != NULL:
+        if self.kind not in "iuV" or self.has_nulls(slab, room):
             return False
         elements[0] = self.elements(slab, room)
         return True
@@ -161,9 +170,9 @@ cdef class ArrayColumn(Column):
                 out[row] = kf_integer_cell(flat, row, self.width, self.is_signed)
             for row in range(slab.rows if self.kind == "b" else 0):
                 out[row].tag = KF_BOOL
-        cdef const char *nulls = self.null_flags(slab, room)
-        for row in range(slab.rows if nulls != NULL else 0):
-            out[row].tag = KF_MISSING if nulls[row] else out[row].tag
+        if self.has_nulls(slab, room):
+            for row in range(slab.rows):
+                out[row].tag = KF_MISSING if room.nulls.data[row] else out[row].tag
         return 0
 
     cdef list objects(self, Slab slab, Room *room):

@@ -33,7 +33,7 @@ cdef class Form:
 
     cdef dict arguments
     cdef tuple names
-    cdef list dtypes, row_shapes, invalid
+    cdef list dtypes, row_shapes, invalid, integer_types
     cdef object adapt, empty, ndarray
     cdef kf_role roles[MOST_ARGUMENTS]
     cdef const char *invalid_rows[MOST_RESULTS]
@@ -43,6 +43,7 @@ cdef class Form:
     def __cinit__(self, dict arguments, list results, adapt):
         self.arguments, self.names, self.adapt = arguments, tuple(arguments), adapt
         self.empty, self.ndarray = numpy().empty, numpy().ndarray
+        self.integer_types = [numpy().dtype(code) for code in "BbLlQqIiHh"]
         self.argument_count, self.result_count = len(arguments), len(results)
         self.dtypes = [result.dtype for result in results]
         self.row_shapes = [result.shape for result in results]
@@ -57,9 +58,7 @@ cdef class Form:
         cdef list columns = []
         for index in range(self.argument_count):
             value = values[index]
-            if type(value) is self.ndarray:
-                if not is_integer_array(value):
-                    return None
+            if self.sign_of(value):
                 value = ArrayColumn.__new__(ArrayColumn, value)
                 if not (<Column>value).axes:
                     return None
@@ -74,10 +73,15 @@ cdef class Form:
             columns.append(value)
         return columns
 
-
-cdef inline bint is_integer_array(array) except -1:
-    cdef Py_UCS4 kind = <str>array.dtype.kind
-    return kind in "iu"
+    cdef inline int sign_of(self, value) except -2:
+        """Return 1 for an array of one of NumPy's own unsigned types, -1 for a signed one, or 0."""
+        cdef Py_ssize_t index
+        if type(value) is self.ndarray:
+            dtype = value.dtype
+            for index in range(len(self.integer_types)):
+                if dtype is self.integer_types[index]:
+                    return 1 - 2 * (index & 1)
+        return 0
 
 
 cdef union Value:

@@ -1,5 +1,6 @@
 # From Python objects to cells. Text and integers are left for the C readers to judge.
 
+from cpython.list cimport PyList_GET_ITEM
 from cpython.long cimport (
     PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask, PyLong_CheckExact
 )
@@ -25,14 +26,19 @@ cdef inline const char *text_of(kf_cell cell) noexcept nogil:
     return <const char *><size_t>cell.bits
 
 
-cdef inline bint read_plain_object(PyObject *item, kf_cell *cell) except -1:
-    """Read ASCII text, an int that fits, or None; and return whether it was one of those."""
+cdef inline bint read_ascii(PyObject *item, kf_cell *cell) noexcept:
     # A pointer, because counting a reference would cost as much as reading a name.
+    if not (PyUnicode_Check(<object>item) and PyUnicode_IS_COMPACT_ASCII(<object>item)):
+        return False
+    cell[0] = text_cell(PyUnicode_DATA(<object>item), PyUnicode_GET_LENGTH(<object>item))
+    return True
+
+
+cdef inline bint read_plain_object(PyObject *item, kf_cell *cell) except -1:
+    """Read an int that fits, or None; and return whether it was one of those."""
     cdef int overflow
     cdef long long number
-    if PyUnicode_Check(<object>item) and PyUnicode_IS_COMPACT_ASCII(<object>item):
-        cell[0] = text_cell(PyUnicode_DATA(<object>item), PyUnicode_GET_LENGTH(<object>item))
-    elif PyLong_CheckExact(<object>item):
+    if PyLong_CheckExact(<object>item):
         number = PyLong_AsLongLongAndOverflow(<object>item, &overflow)
         cell[0] = kf_cell(<uint64_t>number, KF_NEGATIVE if number < 0 else KF_INTEGER)
         if overflow:
@@ -48,7 +54,7 @@ cdef object read_object(object item, kf_role role, object name, kf_cell *cell):
     """Fill a cell, and return what it points into. Raise if the item is of no use in this role."""
     cdef Py_ssize_t length
     cdef const char *text
-    if read_plain_object(<PyObject *>item, cell):
+    if read_ascii(<PyObject *>item, cell) or read_plain_object(<PyObject *>item, cell):
         return item
     if isinstance(item, str):
         try:
@@ -112,7 +118,9 @@ cdef int read_objects(list items, kf_cell *cells, Room *room) except -1:
     cdef dict seen = None  # broadcasting repeats items, and some are slow to read
     keep(room, items)
     for row in range(len(items)):
-        if read_plain_object(<PyObject *>items[row], cells + row):
+        if read_ascii(PyList_GET_ITEM(items, row), cells + row):
+            continue
+        if read_plain_object(PyList_GET_ITEM(items, row), cells + row):
             continue
         if seen is None:
             seen = {}

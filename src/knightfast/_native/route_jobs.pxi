@@ -9,6 +9,15 @@ cdef dict ROUTE_QUESTIONS = {
 }
 
 
+cdef inline kf_columns route_columns(int count, const void **values, bint open_end) noexcept nogil:
+    """A kernel looks only at the columns of its question."""
+    cdef const uint64_t *blocked = <const uint64_t *>values[count - 1]
+    return kf_columns(
+        <const uint8_t *>values[0], <const uint8_t *>values[1],
+        <const uint64_t *>values[0], <const uint64_t *>values[1], blocked, open_end,
+    )
+
+
 @cython.final
 cdef class RouteJob(Job):
     """Takes a start, an end unless it is for a map, and blockers."""
@@ -23,23 +32,67 @@ cdef class RouteJob(Job):
         return 0
 
     cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef kf_columns columns = kf_columns(
-            <const uint8_t *>bench.values[0],
-            <const uint8_t *>bench.values[1],
-            <const uint64_t *>bench.values[0],
-            <const uint64_t *>bench.values[1],
-            <const uint64_t *>bench.values[self.form.argument_count - 1],
-            self.open_end,
-        )
+        cdef kf_columns columns = route_columns(self.form.argument_count, bench.values, self.open_end)
         kf_run(self.kernel, self.question, columns, bench.slab.rows, bench.results[0])
         return 0
 
 
 def routes(str question, Form form, tuple values, open_end, out, errors, workers):
     """Search between squares or masks."""
-    cdef RouteJob job = RouteJob.__new__(RouteJob)
-    job.question, job.open_end = ROUTE_QUESTIONS[question], flag_of(open_end, "open_end")
+    cdef RouteJob job
+    cdef kf_question asked = ROUTE_QUESTIONS[question]
+    cdef bint is_open = flag_of(open_end, "open_end")
+    if out is None and errors is RAISE and workers is ONE:
+        if (result := few_routes(asked, form, values, is_open)) is not None:
+            return result
+    job = RouteJob.__new__(RouteJob)
+    job.question, job.open_end = asked, is_open
     return job.answer(form, values, errors, workers, out)[0]
+
+
+cdef enum:
+    FEW_ROWS = 512
+
+
+cdef object few_routes(kf_question question, Form form, tuple values, bint open_end):
+    """Answer a few rows of flat arrays of good integers, or return None.
+
+    The same stages without a Job, which would cost more than the search of a few hundred rows.
+    """
+    cdef Py_buffer arrays[4]
+    cdef uint64_t rooms[3][FEW_ROWS]
+    cdef const void *columns[3]
+    cdef int index, sign, taken = 0
+    cdef Py_ssize_t rows = 0
+    cdef const kf_kernel *kernel = chosen_kernel()
+    try:
+        for index in range(form.argument_count):
+            value = values[index]
+            sign = form.sign_of(value)
+            if not sign:
+                return None
+            PyObject_GetBuffer(value, &arrays[index], PyBUF_STRIDES)
+            taken += 1
+            if index == 0 and arrays[0].ndim == 1:
+                rows = arrays[0].shape[0]
+            if not 0 < rows <= FEW_ROWS or arrays[index].ndim != 1 or arrays[index].shape[0] != rows:
+                return None
+            if in_place(&arrays[index], Slab(&rows, 1, 0, rows)) == NULL:
+                return None
+            columns[index] = kf_read_integers(
+                form.roles[index], arrays[index].buf, arrays[index].itemsize, sign < 0, rows, rooms[index]
+            )
+            if columns[index] == NULL:
+                return None
+        row_shape = <tuple>form.row_shapes[0]
+        result = form.empty((rows, *row_shape) if row_shape else rows, form.dtypes[0])
+        PyObject_GetBuffer(result, &arrays[taken], PyBUF_WRITABLE)
+        taken += 1
+        kf_run(kernel, question, route_columns(taken - 1, columns, open_end), rows, arrays[taken - 1].buf)
+        return result
+    finally:
+        for index in range(taken):
+            PyBuffer_Release(&arrays[index])
 
 
 @cython.final

@@ -15,6 +15,7 @@ from knightfast._squares import NUMBERS
 
 Array: TypeAlias = NDArray[Any]
 
+_FEW_CATEGORIES = 1 << 15  # so many are turned into objects once, rather than slab by slab
 _FLOAT_ADVICE = (
     ": a float keeps only 53 of a mask's 64 bits. Integers turn into floats when NumPy mixes "
     "large and small Python ints, and in pandas after one null, iterrows() or the pyarrow CSV "
@@ -145,6 +146,11 @@ class _Argument:
             return self._of_array(value._data, value._mask)
         foreign_type = _foreign_type(getattr(value.dtype, "categories", value).dtype)
         self._check(None if foreign_type and value.isna().all() else foreign_type)
+        if isinstance(value, pandas.Categorical) and len(value.categories) <= _FEW_CATEGORIES:
+            categories, codes = np.append(np.asarray(value.categories, object), None), value.codes
+            return LazyColumn(
+                len(codes), lambda first, stop: ArrayColumn(categories[codes[first:stop]])
+            )
         return LazyColumn(len(value), lambda first, stop: _of_extension(value[first:stop]))
 
 

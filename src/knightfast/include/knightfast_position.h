@@ -324,29 +324,33 @@ typedef struct {
     kf_internal_mask blocked, landings;
 } kf_internal_terrain;
 
-/* The terrain before `avoid`, for the knight on `home`. */
+/* The terrain of the knight on `home`, as the pieces alone make it. */
 KF_INTERNAL_INLINE kf_internal_terrain kf_internal_terrain_of(const kf_internal_view *view,
                                                               kf_internal_mask home,
                                                               kf_rules rules) {
     const kf_internal_mask empty = kf_internal_empty(view, home);
-    kf_internal_terrain terrain;
-    terrain.blocked = ~empty;
-    terrain.landings = rules.capture ? empty | (view->enemy & ~view->kings) : empty;
-    if (rules.legal) {
-        /* If the king is attacked, the one move must block or take, and is then the last. */
-        const kf_internal_assault check = kf_internal_check(view, empty);
-        const kf_internal_mask in_check = kf_internal_any(check.attackers);
-        terrain.blocked |= in_check & ~home;
-        terrain.landings &= ~in_check | (check.lines & ~kf_detail_several(check.attackers)) | home;
-    }
+    const kf_internal_terrain terrain = {
+        ~empty, rules.capture ? empty | (view->enemy & ~view->kings) : empty};
     return terrain;
 }
 
+/* The same, less the squares that `avoid` closes. */
 KF_INTERNAL_INLINE kf_internal_terrain kf_internal_close(kf_internal_terrain terrain,
                                                          kf_internal_mask home,
                                                          kf_internal_mask closed, kf_rules rules) {
     terrain.blocked |= closed & ~home;
     if (rules.safe_end) terrain.landings &= ~closed | home;
+    return terrain;
+}
+
+/* The same under `legal`: if the king is attacked, the one move must block or take. */
+KF_INTERNAL_INLINE kf_internal_terrain kf_internal_guard_king(kf_internal_terrain terrain,
+                                                              const kf_internal_view *view,
+                                                              kf_internal_mask home) {
+    const kf_internal_assault check = kf_internal_check(view, kf_internal_empty(view, home));
+    const kf_internal_mask in_check = kf_internal_any(check.attackers);
+    terrain.blocked |= in_check & ~home;
+    terrain.landings &= ~in_check | (check.lines & ~kf_detail_several(check.attackers)) | home;
     return terrain;
 }
 
@@ -408,24 +412,41 @@ static inline kf_internal_view kf_detail_view(const kf_position *position, int w
     return view;
 }
 
+/* Every rule but `legal`. */
+KF_INTERNAL_INLINE kf_internal_terrain kf_detail_terrain(const kf_internal_view *view,
+                                                         uint64_t home, kf_rules rules) {
+    const kf_internal_danger danger = kf_internal_danger_of(view, home, rules.avoid);
+    const uint64_t closed = danger.closed | kf_internal_losing(view, home, danger.doubtful);
+    return kf_internal_close(kf_internal_terrain_of(view, home, rules), home, closed, rules);
+}
+
 static inline kf_terrain kf_knight_terrain(const kf_position *position, int knight,
                                            kf_rules rules) {
     const uint64_t home = kf_internal_bit(knight);
     const kf_internal_view view = kf_detail_view(position, (position->white & home) != 0);
-    const kf_internal_danger danger = kf_internal_danger_of(&view, home, rules.avoid);
-    const uint64_t closed = danger.closed | kf_internal_losing(&view, home, danger.doubtful);
+    const kf_internal_terrain loose = kf_detail_terrain(&view, home, rules);
     const kf_internal_terrain found =
-        kf_internal_close(kf_internal_terrain_of(&view, home, rules), home, closed, rules);
+        rules.legal ? kf_internal_guard_king(loose, &view, home) : loose;
     const kf_terrain terrain = {found.blocked, found.landings};
     return terrain;
 }
 
+static inline int kf_detail_route(uint64_t home, uint64_t targets, kf_internal_terrain terrain) {
+    const uint64_t ends = targets & terrain.landings;
+    return ends ? kf_mask_distance(home, ends, terrain.blocked & ~ends) : KF_UNREACHABLE;
+}
+
 static inline int kf_position_distance(const kf_position *position, int knight, uint64_t targets,
                                        kf_rules rules) {
-    const kf_terrain terrain = kf_knight_terrain(position, knight, rules);
-    const uint64_t ends = targets & terrain.landings;
-    if (!ends) return KF_UNREACHABLE;
-    return kf_mask_distance(kf_internal_bit(knight), ends, terrain.blocked & ~ends);
+    const uint64_t home = kf_internal_bit(knight);
+    const kf_internal_view view = kf_detail_view(position, (position->white & home) != 0);
+    const kf_internal_terrain loose = kf_detail_terrain(&view, home, rules);
+    const int distance = kf_detail_route(home, targets, loose);
+    /* Looking at the king costs as much as the search, and can only take a route away. */
+    if (distance <= 0 || !rules.legal) return distance;
+    const kf_internal_terrain strict = kf_internal_guard_king(loose, &view, home);
+    const int is_same = strict.blocked == loose.blocked && strict.landings == loose.landings;
+    return is_same ? distance : kf_detail_route(home, targets, strict);
 }
 
 static inline uint64_t kf_check_squares(const kf_position *position, int white) {

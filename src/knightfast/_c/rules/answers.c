@@ -26,25 +26,30 @@ bool kf_choose_knights(const kf_board *board, int knight, int side, uint64_t *ch
     return choose(board, knight, side, chosen, fault);
 }
 
+static inline size_t list_lowest(kf_knights *knights, size_t count, size_t row, uint64_t *chosen) {
+    knights->row[count] = (uint32_t)row;
+    knights->home[count] = *chosen & (0 - *chosen);
+    count += *chosen != 0;
+    *chosen &= *chosen - 1;
+    return count;
+}
+
 /* Adds a board's knights, the first few without a branch: how many it has cannot be predicted. */
 static inline size_t list(kf_knights *knights, size_t count, size_t row, uint64_t chosen, int few) {
-    for (int listed = 0; listed < few || chosen; listed++) {
-        knights->row[count] = (uint32_t)row;
-        knights->home[count] = chosen & (0 - chosen);
-        count += chosen != 0;
-        chosen &= chosen - 1;
-    }
+    for (int listed = 0; listed < few; listed++) count = list_lowest(knights, count, row, &chosen);
+    while (chosen) count = list_lowest(knights, count, row, &chosen);
     return count;
 }
 
 /* Lists the knights that are tried from `row` on, and returns the row at which it stopped. */
-static size_t list_chosen(kf_knights *knights, const kf_positions *positions, size_t row,
+static size_t list_chosen(kf_knights *knights, const kf_positions *given, size_t row,
                           kf_faults *faults) {
+    const kf_positions positions = *given; /* a copy, which no store can be thought to change */
     size_t count = 0;
-    for (; row < positions->rows && count < KF_KNIGHTS_AT_ONCE - 1; row++) {
+    for (; row < positions.rows && count < KF_KNIGHTS_AT_ONCE - 1; row++) {
         uint64_t chosen;
         kf_fault fault;
-        if (!choose(positions->boards + row, positions->knight[row], positions->side[row], &chosen,
+        if (!choose(positions.boards + row, positions.knight[row], positions.side[row], &chosen,
                     &fault))
             kf_blame(faults, row, 0, &fault);
         count = list(knights, count, row, chosen, 2);
@@ -64,16 +69,21 @@ uint64_t kf_target_squares(const kf_board *board, int side, kf_target target) {
 
 /* ---- From boards to masks, and to distances ------------------------------------------------ */
 
-static void gather_and_judge(const kf_kernel *kernel, const kf_positions *positions,
-                             kf_knights *knights) {
-    const size_t count = knights->count, lanes = kernel->lanes;
-    uint64_t any_words = 0;
-    knights->padded = (count + lanes - 1) / lanes * lanes;
-    for (size_t at = count; at < knights->padded; at++) {
+/* Fills the last vector with rows that ask nothing. */
+static void pad(const kf_kernel *kernel, kf_knights *knights) {
+    knights->padded = (knights->count + kernel->lanes - 1) & (0 - kernel->lanes);
+    for (size_t at = knights->count; at < knights->padded; at++) {
         knights->row[at] = knights->row[0];
         knights->home[at] = knights->starts[at] = knights->ends[at] = knights->blocked[at] = 0;
     }
-    for (size_t at = 0; at < knights->padded; at++) {
+}
+
+/* Applies every rule but `legal`, and the exchanges that remain doubtful. */
+static void gather_and_judge(const kf_kernel *kernel, const kf_positions *positions,
+                             kf_knights *knights) {
+    uint64_t any_words = 0;
+    pad(kernel, knights);
+    for (size_t at = 0, padded = knights->padded; at < padded; at++) {
         const kf_board *const board = positions->boards + knights->row[at];
         const kf_target target = positions->targets[knights->row[at]];
         for (int bit = 0; bit < 3; bit++) knights->kind[bit][at] = board->kind[bit];
@@ -90,16 +100,41 @@ static void gather_and_judge(const kf_kernel *kernel, const kf_positions *positi
 /* Plays out the exchanges on a knight's doubtful squares. */
 static void settle(kf_knights *knights, size_t at) {
     const kf_internal_view view = kf_view_at(knights, at);
-    const kf_internal_terrain terrain = {knights->blocked[at], knights->landings[at]};
+    const kf_internal_terrain terrain = kf_terrain_at(knights, at);
     const uint64_t home = knights->home[at];
     const uint64_t losing = kf_internal_losing(&view, home, knights->doubtful[at]);
     kf_store_terrain(knights, at, kf_internal_close(terrain, home, losing, knights->rules));
 }
 
-static void settle_all(kf_knights *knights) {
+static void judge_in_full(const kf_kernel *kernel, const kf_positions *positions,
+                          kf_knights *knights) {
+    gather_and_judge(kernel, positions, knights);
+    if (knights->rules.legal) kernel->guard_kings(knights);
     if (knights->rules.avoid != KF_AVOID_LOSING) return;
     for (size_t at = 0; at < knights->count; at++)
         if (knights->doubtful[at]) settle(knights, at);
+}
+
+/* Most knights have nowhere to end. Gives their rows a code, and keeps only the others. */
+static void drop_hopeless(const kf_kernel *kernel, kf_knights *knights, int8_t *distances) {
+    uint16_t hopeful[KF_KNIGHTS_ROOM];
+    size_t kept = 0;
+    for (size_t at = 0, count = knights->count; at < count; at++) {
+        distances[knights->row[at]] = knights->targets[at] ? KF_UNREACHABLE : KF_NO_TARGET;
+        hopeful[kept] = (uint16_t)at;
+        kept += knights->ends[at] != 0;
+    }
+    uint64_t *const columns[] = {knights->home,    knights->kind[0],  knights->kind[1],
+                                 knights->kind[2], knights->white,    knights->targets,
+                                 knights->blocked, knights->landings, knights->doubtful,
+                                 knights->starts,  knights->ends};
+    for (size_t to = 0; to < kept; to++) {
+        knights->row[to] = knights->row[hopeful[to]];
+        for (size_t column = 0; column < sizeof columns / sizeof *columns; column++)
+            columns[column][to] = columns[column][hopeful[to]];
+    }
+    knights->count = kept;
+    pad(kernel, knights);
 }
 
 static void search(const kf_kernel *kernel, const kf_knights *knights, const uint64_t *ends,
@@ -128,17 +163,13 @@ static void measure(const kf_kernel *kernel, kf_knights *knights, bool exactly) 
     search(kernel, knights, knights->ends, knights->blocked, knights->distance);
 }
 
-static inline int8_t distance_or_code(const kf_knights *knights, size_t at) {
-    return knights->targets[at] ? knights->distance[at] : (int8_t)KF_NO_TARGET;
-}
-
 /* ---- The best knight ---------------------------------------------------------------------- */
 
-/* As unsigned, every code is farther than any route, and the lower square wins a tie. */
+/* As unsigned, no route is farther than any, and the lower square wins a tie. */
 static inline uint16_t standing_of(const kf_knights *knights, size_t at) {
-    const int8_t distance = distance_or_code(knights, at);
-    const int square = distance < 0 ? 0xff : kf_internal_lowest(knights->home[at]);
-    return (uint16_t)((uint8_t)distance << 8 | square);
+    const int distance = knights->distance[at];
+    const int square = kf_internal_lowest(knights->home[at]) | -(distance < 0);
+    return (uint16_t)((uint8_t)distance << 8 | (uint8_t)square);
 }
 
 static void keep_best(const kf_knights *knights, kf_answers answers) {
@@ -182,6 +213,8 @@ void kf_answer_positions(const kf_kernel *kernel, const kf_positions *positions,
     for (size_t row = 0; row < rows;) {
         row = list_chosen(knights, positions, row, faults);
         gather_and_judge(kernel, positions, knights);
+        drop_hopeless(kernel, knights, answers.distance);
+        if (positions->rules.legal) kernel->guard_kings(knights);
         measure(kernel, knights, traces);
         keep_best(knights, answers);
         if (traces) trace_best(knights, answers);
@@ -214,8 +247,7 @@ void kf_map_positions(const kf_kernel *kernel, const kf_positions *positions, in
 
     for (size_t row = 0, first = 0; row < positions->rows; first = row) {
         row = list_chosen(knights, positions, row, faults);
-        gather_and_judge(kernel, positions, knights);
-        settle_all(knights);
+        judge_in_full(kernel, positions, knights);
         for (size_t at = 0; at < knights->count; at++)
             start[at] = (uint8_t)kf_internal_lowest(knights->home[at]);
         kf_run(kernel, KF_DISTANCE_MAP, columns, knights->padded, found);
@@ -251,8 +283,7 @@ void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions,
             count = list(knights, count, row, faults->culprit[row] ? 1 : all, 4);
         }
         knights->count = count;
-        gather_and_judge(kernel, positions, knights);
-        settle_all(knights);
+        judge_in_full(kernel, positions, knights);
         search(kernel, knights, knights->ends, knights->blocked, knights->distance);
         kernel->survey(knights);
 
@@ -265,7 +296,7 @@ void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions,
                 (int8_t)knights->state[at],
                 (int8_t)kf_internal_count(knights->next[at]),
                 (int8_t)kf_internal_count(knights->reach[at]),
-                distance_or_code(knights, at),
+                knights->targets[at] ? knights->distance[at] : (int8_t)KF_NO_TARGET,
             };
             const bool is_bad = faults->culprit[knights->row[at]];
             report.row[entry] = report.first_row + knights->row[at];

@@ -22,7 +22,7 @@ typedef struct kf_knights {
     kf_knight_masks home, kind[3], white;
     kf_knight_masks words, targets; /* a kf_target; the kernel's `judge` adds to `targets` */
 
-    /* From the kernel's `judge`. `doubtful` counts as open in the rest. */
+    /* From the kernel's `judge`, and for `legal` its `guard_kings`. `doubtful` counts as open. */
     kf_knight_masks blocked, landings, doubtful;
     kf_knight_masks starts, ends; /* `starts` is empty if `ends` is, which spares the search */
 
@@ -60,6 +60,10 @@ KF_INTERNAL_INLINE kf_internal_view kf_view_at(const kf_knights *knights, size_t
                               occupied ^ enemy,
                               enemy,
                               is_white};
+}
+
+KF_INTERNAL_INLINE kf_internal_terrain kf_terrain_at(const kf_knights *knights, size_t at) {
+    return (kf_internal_terrain){kf_load(knights->blocked + at), kf_load(knights->landings + at)};
 }
 
 /* Stores a terrain, and the search that it comes to. */

@@ -32,6 +32,15 @@ TARGET static void judge(kf_knights *knights) {
     }
 }
 
+TARGET static void guard_kings(kf_knights *knights) {
+    for (size_t at = 0; at < knights->count; at += KNIGHT_LANES) {
+        const kf_internal_view view = kf_view_at(knights, at);
+        const knight_masks home = kf_load(knights->home + at);
+        kf_store_terrain(knights, at,
+                         kf_internal_guard_king(kf_terrain_at(knights, at), &view, home));
+    }
+}
+
 KF_INTERNAL_INLINE bool any_square(knight_masks squares) {
     uint64_t lanes[KNIGHT_LANES], all = 0;
     kf_store(lanes, squares);

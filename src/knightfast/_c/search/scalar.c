@@ -39,4 +39,5 @@ static void distance_map(kf_columns columns, size_t row, size_t stop, void *out)
 
 const kf_kernel kf_scalar = {
     "scalar", 1,     {empty_distance, distance, mask_distance, count_paths, distance_map},
-    NULL,     judge, survey};
+    NULL,     judge, guard_kings,
+    survey};

@@ -19,4 +19,5 @@ const kf_kernel KERNEL = {NAME,
                           {empty_distance, distance, mask_distance, count_paths, distance_map},
                           read_placements,
                           judge,
+                          guard_kings,
                           survey};
