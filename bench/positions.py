@@ -83,36 +83,36 @@ def beside_rivals(fens: list[str]) -> list[list[str]]:
     ]
 
 
-def from_boards(fens: list[str]) -> list[list[str]]:
+def from_boards(fens: list[str], target: str) -> list[list[str]]:
     """Return the cost of each question about Boards, beside that of a plain distance."""
     boards, positions = batch.boards(fens), [kf.Position(fen) for fen in fens]
-    calls: dict[str, Call] = {}
-    for target, avoid in [
-        ("e5", "attacked"),
-        ("e5", "losing"),
-        ("check", "losing"),
-        ("fork", "losing"),
-    ]:
-        call = partial(batch.position_distance, boards, target, avoid=avoid)
+    distance = partial(batch.position_distance, boards, target)
+    calls: dict[str, Call] = {
+        '`position_distance`, `avoid="attacked"`': partial(distance, avoid="attacked"),
+        '`position_distance`, `avoid="losing"`': partial(distance, avoid="losing"),
+        '`position_distance_map`, `avoid="attacked"`': partial(
+            batch.position_distance_map, boards, avoid="attacked"
+        ),
+        '`position_report`, `avoid="attacked"`': partial(
+            batch.position_report, boards, target, avoid="attacked"
+        ),
+        '`position_report`, `avoid="losing"`': partial(
+            batch.position_report, boards, target, avoid="losing"
+        ),
+    }
+    safely, soundly, maps, *reports = (call() for call in calls.values())
+    for avoid, found, facts in zip(("attacked", "losing"), (safely, soundly), reports, strict=True):
         check(
-            np.maximum(call().distance, -1),
+            np.maximum(found.distance, -1),
             [each.distance(target, avoid=avoid) for each in positions],
         )
-        calls[f'`position_distance` to {target}, `avoid="{avoid}"`'] = call
-    for avoid in ("attacked", "losing"):
-        to_e5 = np.maximum(batch.position_distance(boards, "e5", avoid=avoid).distance, -1)
-        maps = partial(batch.position_distance_map, boards, avoid=avoid)
-        facts = partial(batch.position_report, boards, "e5", avoid=avoid)
-        check(maps()[:, chess.E5], to_e5)
         check(
-            facts().reach,
-            [knight.reach for each in positions for knight in each.report(avoid=avoid)],
+            facts.reach, [knight.reach for each in positions for knight in each.report(avoid=avoid)]
         )
-        calls[f'`position_distance_map`, `avoid="{avoid}"`'] = maps
-        calls[f'`position_report` to e5, `avoid="{avoid}"`'] = facts
+    check(maps[:, chess.E5], [each.distance("e5", avoid="attacked") for each in positions])
     times = race(list(calls.values()))
     return [
-        [name, figure(1e9 * each / len(fens)), figure(each / times[0])]
+        [name, target, figure(1e9 * each / len(fens)), figure(each / times[0])]
         for name, each in zip(calls, times, strict=True)
     ]
 
@@ -120,10 +120,11 @@ def from_boards(fens: list[str]) -> list[list[str]]:
 def report(data: Path | None) -> str:
     """Measure everything, and return the two tables."""
     fens = fens_in(data)
+    costs = [*from_boards(fens, "e5"), *from_boards(fens, "check")]
     return "\n\n".join(
         [
             table(["Work", "Beside", "Ours, ns", "Theirs, ns", "Ratio"], beside_rivals(fens), 2),
-            table(["From `Boards`", "ns", "In multiples of the first"], from_boards(fens), 1),
+            table(["From `Boards`", "Target", "ns", "In multiples of a distance"], costs, 2),
         ]
     )
 

@@ -18,6 +18,8 @@ cdef class PositionJob(BoardJob):
 
     cdef int prepare(self) except -1:
         BoardJob.prepare(self)
+        if self.asked == REPORTS and self.slab_rows == BOARD_ROWS:
+            self.slab_rows = CELL_ROWS  # each slab of a report costs a call of Python
         cdef bint is_one_choice = self.unused == MOVES_AT and self.asked != REPORTS
         for index in (FENS_AT, KNIGHT_AT, SIDE_AT):
             is_one_choice &= self.columns[index] == NULL

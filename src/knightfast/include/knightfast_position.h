@@ -97,7 +97,7 @@ KF_INTERNAL_INLINE kf_internal_mask kf_internal_any(kf_internal_mask mask) {
     return ~KF_DETAIL_IS_EMPTY(mask);
 }
 
-KF_INTERNAL_INLINE kf_internal_mask kf_detail_several(kf_internal_mask mask) {
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_several(kf_internal_mask mask) {
     return kf_internal_any(mask & (mask - 1));
 }
 
@@ -228,17 +228,18 @@ KF_INTERNAL_INLINE kf_internal_assault kf_detail_assault(const kf_internal_view 
     return assault;
 }
 
-/* The attacks on the side's king; none unless it has exactly one. */
-KF_INTERNAL_INLINE kf_internal_assault kf_internal_check(const kf_internal_view *view,
-                                                         kf_internal_mask empty) {
-    const kf_internal_mask kings = view->kings & view->own;
-    return kf_detail_assault(view, kings & ~kf_detail_several(kings), view->enemy, empty);
+/* The empty squares, with those of `lifted`. */
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_empty_squares(const kf_internal_view *view,
+                                                            kf_internal_mask lifted) {
+    return ~(view->own | view->enemy) | lifted;
 }
 
-/* The empty squares, with those of `lifted`. */
-KF_INTERNAL_INLINE kf_internal_mask kf_internal_empty(const kf_internal_view *view,
-                                                      kf_internal_mask lifted) {
-    return ~(view->own | view->enemy) | lifted;
+/* The attacks on the side's king once `home` is empty; none unless the side has exactly one. */
+KF_INTERNAL_INLINE kf_internal_assault kf_internal_check(const kf_internal_view *view,
+                                                         kf_internal_mask home) {
+    const kf_internal_mask kings = view->kings & view->own,
+                           king = kings & ~kf_internal_several(kings);
+    return kf_detail_assault(view, king, view->enemy, kf_detail_empty_squares(view, home));
 }
 
 /* ---- Where to ----------------------------------------------------------------------------- */
@@ -275,7 +276,7 @@ typedef struct {
  * can be taken back. It is lost to a pawn, and wherever it has no defender. */
 KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *view,
                                                      kf_internal_mask home) {
-    const kf_internal_mask empty = kf_internal_empty(view, home), own = view->own & ~home;
+    const kf_internal_mask empty = kf_detail_empty_squares(view, home), own = view->own & ~home;
     const kf_internal_mask enemy_kings = view->kings & view->enemy;
     const kf_internal_mask by_pawn = kf_detail_enemy_pawn_attacks(view);
     const kf_internal_mask by_king = kf_detail_king_attacks(enemy_kings);
@@ -300,8 +301,9 @@ KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *vie
                kf_internal_knight_cover(view->knights & own).once |
                kf_detail_king_attacks(view->kings & own);
     /* Beside a king in check, or beside several kings, these counts can be short. */
-    unclear = (defended & (attacked.twice | hidden)) |
-              (by_king & (kf_internal_any(backed & enemy_kings) | kf_detail_several(enemy_kings)));
+    unclear =
+        (defended & (attacked.twice | hidden)) |
+        (by_king & (kf_internal_any(backed & enemy_kings) | kf_internal_several(enemy_kings)));
 
     at_stake = empty | (view->pawns & view->enemy);
     danger.closed = at_stake & (by_pawn | (attacked.once & ~defended & ~unclear));
@@ -316,7 +318,7 @@ KF_INTERNAL_INLINE kf_internal_danger kf_internal_danger_of(const kf_internal_vi
     danger.closed = danger.doubtful = home & 0;
     if (avoid == KF_AVOID_PAWNS) danger.closed = kf_detail_enemy_pawn_attacks(view);
     if (avoid == KF_AVOID_ATTACKED)
-        danger.closed = kf_detail_enemy_attacks(view, kf_internal_empty(view, home));
+        danger.closed = kf_detail_enemy_attacks(view, kf_detail_empty_squares(view, home));
     return danger;
 }
 
@@ -328,7 +330,7 @@ typedef struct {
 KF_INTERNAL_INLINE kf_internal_terrain kf_internal_terrain_of(const kf_internal_view *view,
                                                               kf_internal_mask home,
                                                               kf_rules rules) {
-    const kf_internal_mask empty = kf_internal_empty(view, home);
+    const kf_internal_mask empty = kf_detail_empty_squares(view, home);
     const kf_internal_terrain terrain = {
         ~empty, rules.capture ? empty | (view->enemy & ~view->kings) : empty};
     return terrain;
@@ -345,12 +347,11 @@ KF_INTERNAL_INLINE kf_internal_terrain kf_internal_close(kf_internal_terrain ter
 
 /* The same under `legal`: if the king is attacked, the one move must block or take. */
 KF_INTERNAL_INLINE kf_internal_terrain kf_internal_guard_king(kf_internal_terrain terrain,
-                                                              const kf_internal_view *view,
-                                                              kf_internal_mask home) {
-    const kf_internal_assault check = kf_internal_check(view, kf_internal_empty(view, home));
+                                                              kf_internal_mask home,
+                                                              kf_internal_assault check) {
     const kf_internal_mask in_check = kf_internal_any(check.attackers);
     terrain.blocked |= in_check & ~home;
-    terrain.landings &= ~in_check | (check.lines & ~kf_detail_several(check.attackers)) | home;
+    terrain.landings &= ~in_check | (check.lines & ~kf_internal_several(check.attackers)) | home;
     return terrain;
 }
 
@@ -365,7 +366,7 @@ static inline int kf_detail_loses(const kf_internal_view *view, uint64_t home, u
     const int worth[] = {1, 3, 3, 5, 9};
     const uint64_t kinds[] = {view->pawns, view->knights, view->bishops,
                               view->rooks, view->queens,  view->kings};
-    uint64_t empty = kf_internal_empty(view, home);
+    uint64_t empty = kf_detail_empty_squares(view, home);
     int loss = square & view->pawns ? -1 : 0; /* whatever else it could take has been sifted out */
     int victim = KNIGHT;
 
@@ -426,7 +427,7 @@ static inline kf_terrain kf_knight_terrain(const kf_position *position, int knig
     const kf_internal_view view = kf_detail_view(position, (position->white & home) != 0);
     const kf_internal_terrain loose = kf_detail_terrain(&view, home, rules);
     const kf_internal_terrain found =
-        rules.legal ? kf_internal_guard_king(loose, &view, home) : loose;
+        rules.legal ? kf_internal_guard_king(loose, home, kf_internal_check(&view, home)) : loose;
     const kf_terrain terrain = {found.blocked, found.landings};
     return terrain;
 }
@@ -444,7 +445,8 @@ static inline int kf_position_distance(const kf_position *position, int knight, 
     const int distance = kf_detail_route(home, targets, loose);
     /* Looking at the king costs as much as the search, and can only take a route away. */
     if (distance <= 0 || !rules.legal) return distance;
-    const kf_internal_terrain strict = kf_internal_guard_king(loose, &view, home);
+    const kf_internal_terrain strict =
+        kf_internal_guard_king(loose, home, kf_internal_check(&view, home));
     const int is_same = strict.blocked == loose.blocked && strict.landings == loose.landings;
     return is_same ? distance : kf_detail_route(home, targets, strict);
 }

@@ -109,7 +109,7 @@ static void settle(kf_knights *knights, size_t at) {
 static void judge_in_full(const kf_kernel *kernel, const kf_positions *positions,
                           kf_knights *knights) {
     gather_and_judge(kernel, positions, knights);
-    if (knights->rules.legal) kernel->guard_kings(knights);
+    kernel->guard_kings(knights);
     if (knights->rules.avoid != KF_AVOID_LOSING) return;
     for (size_t at = 0; at < knights->count; at++)
         if (knights->doubtful[at]) settle(knights, at);
@@ -157,10 +157,13 @@ static void measure(const kf_kernel *kernel, kf_knights *knights, bool exactly) 
         ends[at] = knights->ends[at] & ~(knights->rules.safe_end ? doubtful : 0);
     }
     search(kernel, knights, ends, blocked, at_worst);
-    for (size_t at = 0; at < knights->count; at++)
-        if (exactly ? knights->distance[at] > 0 : knights->distance[at] != at_worst[at])
-            settle(knights, at);
-    search(kernel, knights, knights->ends, knights->blocked, knights->distance);
+    for (size_t at = 0; at < knights->count; at++) {
+        if (exactly ? knights->distance[at] <= 0 : knights->distance[at] == at_worst[at]) continue;
+        settle(knights, at);
+        const uint64_t settled = knights->ends[at];
+        knights->distance[at] =
+            (int8_t)kf_mask_distance(knights->starts[at], settled, knights->blocked[at] & ~settled);
+    }
 }
 
 /* ---- The best knight ---------------------------------------------------------------------- */
@@ -265,8 +268,10 @@ size_t kf_report_size(const kf_positions *positions, kf_faults *faults) {
     size_t size = 0;
     for (size_t row = 0; row < positions->rows; row++) {
         const kf_board *const board = positions->boards + row;
-        const kf_fault fault = kf_fault_of(board);
-        if (board->turn == KF_FAULTY) kf_blame(faults, row, 0, &fault);
+        if (board->turn == KF_FAULTY) {
+            const kf_fault fault = kf_fault_of(board);
+            kf_blame(faults, row, 0, &fault);
+        }
         size += faults->culprit[row] ? 1 : (size_t)kf_internal_count(kf_pieces(board, KF_KNIGHT));
     }
     return size;

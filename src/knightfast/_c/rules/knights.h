@@ -26,8 +26,8 @@ typedef struct kf_knights {
     kf_knight_masks blocked, landings, doubtful;
     kf_knight_masks starts, ends; /* `starts` is empty if `ends` is, which spares the search */
 
-    /* From the kernel's `survey`: the squares at one move, those at one or more, and the state. */
-    kf_knight_masks next, reach, state;
+    kf_knight_masks state;       /* from `guard_kings` */
+    kf_knight_masks next, reach; /* from `survey`: the squares at one move, and at one or more */
 
     int8_t distance[KF_KNIGHTS_ROOM];
 } kf_knights;

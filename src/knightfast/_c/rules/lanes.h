@@ -32,12 +32,23 @@ TARGET static void judge(kf_knights *knights) {
     }
 }
 
+/* Lifting a knight uncovers at most one attacker, whose line then holds the knight's square. */
+KF_INTERNAL_INLINE knight_masks state_of(knight_masks home, kf_internal_assault check) {
+    const knight_masks attacked = kf_internal_any(check.attackers);
+    const knight_masks pinned =
+        kf_internal_any(check.lines & home) & ~kf_internal_several(check.attackers);
+    return (pinned & (uint64_t)KF_PINNED) | (attacked & ~pinned & (uint64_t)KF_IN_CHECK);
+}
+
 TARGET static void guard_kings(kf_knights *knights) {
     for (size_t at = 0; at < knights->count; at += KNIGHT_LANES) {
         const kf_internal_view view = kf_view_at(knights, at);
         const knight_masks home = kf_load(knights->home + at);
-        kf_store_terrain(knights, at,
-                         kf_internal_guard_king(kf_terrain_at(knights, at), &view, home));
+        const kf_internal_assault check = kf_internal_check(&view, home);
+        kf_store(knights->state + at, state_of(home, check));
+        if (knights->rules.legal)
+            kf_store_terrain(knights, at,
+                             kf_internal_guard_king(kf_terrain_at(knights, at), home, check));
     }
 }
 
@@ -54,20 +65,9 @@ KF_INTERNAL_INLINE knight_masks jumps(knight_masks from) {
 
 TARGET static void survey(kf_knights *knights) {
     for (size_t at = 0; at < knights->count; at += KNIGHT_LANES) {
-        const kf_internal_view view = kf_view_at(knights, at);
         const knight_masks home = kf_load(knights->home + at),
-                           empty = kf_internal_empty(&view, home);
-        const knight_masks open = ~kf_load(knights->blocked + at);
+                           open = ~kf_load(knights->blocked + at);
         const knight_masks landings = kf_load(knights->landings + at) & ~home;
-
-        /* Lifting the knight uncovers at most one attacker, whose line then holds its square. */
-        const kf_internal_assault check = kf_internal_check(&view, empty);
-        const knight_masks others = check.attackers & (check.attackers - 1);
-        const knight_masks attacked = kf_internal_any(check.attackers);
-        const knight_masks pinned = kf_internal_any(check.lines & home) & ~kf_internal_any(others);
-        kf_store(knights->state + at,
-                 (attacked & ~pinned & (uint64_t)KF_IN_CHECK) | (pinned & (uint64_t)KF_PINNED));
-
         knight_masks reached = jumps(home), before;
         kf_store(knights->next + at, reached & landings);
         do {
