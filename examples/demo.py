@@ -1,17 +1,27 @@
-"""What `make demo` shows: a route, a colour, and a million questions beside pure Python."""
+"""What `make demo` shows: a route, a colour, a game, and a million questions beside pure Python."""
 
 import time
+from pathlib import Path
 
 import numpy as np
 
 import knightfast as kf
-from knightfast import batch, pure
+from knightfast import batch, games, pure
 
 ROWS, SAMPLE = 1_000_000, 20_000
 
 route = kf.path("g2", "a8") or []
 print(f"g2 to a8: {len(route) - 1} ({' → '.join(route)})")
 print(f"d3 is {kf.colour('d3')}")
+
+chunk = next(games.read(Path(__file__).with_name("games.pgn"), at=range(10, 24, 2)))
+paths = batch.position_path(chunk.boards, "outpost", avoid="pawns")
+print("A game, and White's shortest way to an outpost:")
+for ply, move, path in zip(
+    *(x[chunk.game == 1] for x in (chunk.ply, chunk.moves(), paths)), strict=True
+):
+    way = " → ".join(batch.square_name(path[path >= 0])) or "none"
+    print(f"  after {ply // 2:2}... {move}: {way}")
 
 generator = np.random.default_rng(281)
 start, end = generator.integers(0, 64, (2, ROWS), np.uint8)

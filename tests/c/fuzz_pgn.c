@@ -49,7 +49,8 @@ static void add_chunk(summary *all) {
         char *const tags = exact_copy((uint8_t *)chunk.tags + from.tags, upto.tags - from.tags);
         const char *const name = "event";
         kf_text value;
-        if (kf_find_tag((kf_text){tags, tags + upto.tags - from.tags}, (kf_text){name, name + 5}, &value))
+        if (kf_find_tag((kf_text){tags, tags + upto.tags - from.tags}, (kf_text){name, name + 5},
+                        &value))
             add(all, value.from, (size_t)(value.upto - value.from));
         free(tags);
         for (size_t row = from.rows; row < upto.rows; row++) add_row(all, row);
@@ -65,7 +66,8 @@ static void add_chunk(summary *all) {
     chunk.game_count = chunk.invalid_count = chunk.line_count = 0;
 }
 
-static size_t read_part(summary *all, const uint8_t *data, size_t stop, size_t length, bool is_last) {
+static size_t read_part(summary *all, const uint8_t *data, size_t stop, size_t length,
+                        bool is_last) {
     char *const text = exact_copy(data, length);
     chunk.tags = malloc(length);
     const kf_pgn_part part = {text, stop, length, is_last, all->games > 0};
@@ -83,9 +85,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     chunk.wanted = (kf_plies){0, KF_MAX_PLIES, 1};
     chunk.boards = boards, chunk.rows = rows;
 
-    memset(&chunk.known, 0, sizeof chunk.known); /* so the short cut is taken only the second time */
+    memset(&chunk.known, 0,
+           sizeof chunk.known); /* so the short cut is taken only the second time */
     read_part(&whole, data, size, size, true);
-    const size_t length = 1 + (size_t)(whole.digest + data[0]) % size, stop = length - 1 - length / 8;
+    const size_t length = 1 + (size_t)(whole.digest + data[0]) % size,
+                 stop = length - 1 - length / 8;
     const size_t used = read_part(&cut, data, stop, length, false);
     read_part(&cut, data + used, size - used, size - used, true);
     CHECK(cut.digest == whole.digest && cut.games == whole.games && cut.lines == whole.lines);

@@ -87,6 +87,7 @@ def test_exactly_the_legal_moves_are_accepted():
         ("4k3/8/8/8/8/8/8/4K2R b KQkq - 0 0", "4k3/8/8/8/8/8/8/4K2R b K - 0 1"),
         ("4k3/8/8/8/8/8/8/4K2R w K - bm Rh8;", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
         ("4k3/8/8/8/8/8/8/4K2R w", "4k3/8/8/8/8/8/8/4K2R w - - 0 1"),
+        ("4k3/8/8/8/8/8/8/4K2R w K - 3+3 4 9", "4k3/8/8/8/8/8/8/4K2R w K - 4 9"),
         ("startpos", chess.STARTING_FEN),
     ],
 )

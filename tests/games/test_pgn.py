@@ -113,7 +113,7 @@ def test_notes_as_programs_write_them(comment, notes):
         ("1. e4 a6 2. e5 d5 3. exd6 e.p. cxd6 *", ["e2e4 a7a6 e4e5 d7d5 e5d6 c7d6"]),
         ("1. e4 a6 2. e5 d5 3. exd6ep *", ["e2e4 a7a6 e4e5 d7d5 e5d6"]),
         ("1. Pe4, nf6N 2. e5† *", ["e2e4 g8f6 e4e5"]),
-        ("1. e4 N e5 *", ["e2e4 e7e5"]),
+        ("1. e4 N e5 D 1/2-0", ["e2e4 e7e5"]),
         ("1. e4\xa0e5 2.\x85 Nf3 \xbd\x96\xbd".encode("latin-1"), ["e2e4 e7e5 g1f3"]),
         ("1. e4\r% e6\re5 *\r\x1a", ["e2e4 e7e5"]),
         ('[Result "0-0"]\n\n0-0\n\n[Result "0-0"]\n\n1. e4 0-0\n', ["", "e2e4"]),

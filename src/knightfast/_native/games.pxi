@@ -60,8 +60,8 @@ MAX_PLIES = KF_MAX_PLIES
 cdef class GameReader:
     """Reads games, for one thread at a time. It is faster once it has seen the usual moves.
 
-    What it has read is a tuple: boards and rows (arrays of bytes), the text of the tags, the bytes of
-    each game's kf_offsets, and (game, line, reason) of the invalid games, counted from 0.
+    What it has read is a tuple: boards and rows (arrays of bytes), the text of the tags, the bytes
+    of each game's kf_offsets, and (game, line, reason) of the invalid games, counted from 0.
     """
 
     cdef kf_chunk *chunk

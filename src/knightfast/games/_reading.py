@@ -5,6 +5,7 @@ is cut where a game probably begins, and each part is read as if one did. If the
 turns out not to end there, it is read again, behind what that part left over.
 """
 
+import io
 import os
 import re
 import tempfile
@@ -95,7 +96,8 @@ def _read_source(source: Any, options: Options, progress: bool) -> Generator[Chu
 def _bar(file: IO[Any], stack: ExitStack) -> Advance:
     with needs_extra("files", "progress"):
         from tqdm.auto import tqdm
-    bar = tqdm(total=streams.size_if_regular(file), unit="B", unit_scale=True)
+    is_plain = isinstance(file, io.BufferedReader)  # `gzip.open` would give the packed size
+    bar = tqdm(total=streams.size_if_regular(file) if is_plain else None, unit="B", unit_scale=True)
     return stack.enter_context(bar).update
 
 

@@ -15,6 +15,7 @@ static const kf_game initial = {
 kf_variant kf_variant_named(kf_text name) {
     /* The last two are won in other ways, but move as chess does. */
     static const char chess[] = "  standard chess normal classical orthodox fromposition odds "
+                                "bullet lightning blitz rapid untimed "
                                 "oddschess threecheck 3check kingofthehill ";
     static const char chess960[] = " chess960 960 fischerandom fischerrandom fischerrandomchess "
                                    "fischer frc dfrc freestyle freestylechess wildfr ";
@@ -82,6 +83,10 @@ static bool read_counter(kf_text *word, const char *end, uint32_t *counter) {
     return true;
 }
 
+static bool has(kf_text word, char c) {
+    return memchr(word.from, c, (size_t)(word.upto - word.from)) != NULL;
+}
+
 bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault) {
     const char *const end = fen.upto;
     kf_text word = kf_next_word(fen.from, end);
@@ -93,17 +98,17 @@ bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault) {
     /* The rights and counters after a UCI command's moves are not known. */
     for (kf_text each = word; each.from < end; each = kf_next_word(each.upto, end))
         if (kf_spells(each, "moves")) return kf_fail(fault, KF_BAD_FIELD, 0, each.from, each.upto);
-    while (word.from < end && !memchr(word.from, '/', (size_t)(word.upto - word.from)))
-        word = kf_next_word(word.upto, end);
+    while (word.from < end && !has(word, '/')) word = kf_next_word(word.upto, end);
     if (word.from == end) return true; /* startpos */
 
     game->castling = 0;
     word = kf_next_word(kf_next_word(word.upto, end).upto, end);
-    bool is_fine =
-        read_castling(game, word) && read_en_passant(game, word = kf_next_word(word.upto, end));
-    if (is_fine) word = kf_next_word(word.upto, end);
-    is_fine = is_fine && read_counter(&word, end, &game->halfmoves) &&
-              read_counter(&word, end, &game->fullmove);
+    if (!read_castling(game, word) || !read_en_passant(game, word = kf_next_word(word.upto, end)))
+        return kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
+    word = kf_next_word(word.upto, end);
+    if (has(word, '+')) word = kf_next_word(word.upto, end); /* the checks of three-check */
+    const bool is_fine =
+        read_counter(&word, end, &game->halfmoves) && read_counter(&word, end, &game->fullmove);
     game->fullmove += !game->fullmove;
     return is_fine || kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
 }

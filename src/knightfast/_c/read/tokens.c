@@ -75,9 +75,10 @@ static bool read_number(kf_tokens *tokens, kf_token *token) {
 }
 
 static kf_token_kind kind_of_word(const char *word, kf_san *move) {
-    static const char *const results[] = {"1-0", "0-1", "1/2-1/2", "H-H", "1/2", "H",
-                                          "1:0", "0:1", "1/2:1/2", "H:H", NULL};
-    static const char *const notes[] = {"e.p.", "e.p", "ep", "e.p.+", "TN", "RR", NULL};
+    static const char *const results[] = {"1-0",   "0-1",   "1/2-1/2", "H-H",     "1/2",
+                                          "H",     "1:0",   "0:1",     "1/2:1/2", "H:H",
+                                          "1/2-0", "0-1/2", "H-0",     "0-H",     NULL};
+    static const char *const notes[] = {"e.p.", "e.p", "ep", "e.p.+", "TN", "RR", "D", NULL};
     if (kf_read_san(word, move)) return KF_AT_MOVE;
     if (is_one_of(word, results)) return KF_AT_RESULT;
     if (kf_is_marks(word) || is_one_of(word, notes)) return KF_AT_MARK;
