@@ -17,11 +17,10 @@ print(f"d3 is {kf.colour('d3')}")
 chunk = next(games.read(Path(__file__).with_name("games.pgn"), at=range(10, 24, 2)))
 paths = batch.position_path(chunk.boards, "outpost", avoid="pawns")
 print("A game, and White's shortest way to an outpost:")
-for ply, move, path in zip(
-    *(x[chunk.game == 1] for x in (chunk.ply, chunk.moves(), paths)), strict=True
-):
-    way = " → ".join(batch.square_name(path[path >= 0])) or "none"
-    print(f"  after {ply // 2:2}... {move}: {way}")
+for game, ply, move, path in zip(chunk.game, chunk.ply, chunk.moves(), paths, strict=True):
+    if game == 1:
+        way = " → ".join(batch.square_name(path[path >= 0])) or "none"
+        print(f"  after {ply // 2:2}... {move}: {way}")
 
 generator = np.random.default_rng(281)
 start, end = generator.integers(0, 64, (2, ROWS), np.uint8)

@@ -161,6 +161,7 @@ class GridRoutes:
 
 # ---- Games ----
 
+MAX_GAME: int
 MAX_PLIES: int
 
 _Games: TypeAlias = tuple[

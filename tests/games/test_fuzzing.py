@@ -1,8 +1,8 @@
 """The readers of PGN and SAN, without Python."""
 
 from fuzzing import PACKAGE, fuzz
-from game_oracle import CASES
 
+from game_oracle import CASES
 from support import ROOT
 
 STAGE = "comments fen legal line moves pgn san setup tags tokens"

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import chess
 import pytest
-from game_oracle import expected_rows, outcome, read, rows_of, seeded_pgn
 
 import knightfast as kf
 from knightfast import batch, games
 
 import position_oracle
+from game_oracle import expected_rows, outcome, read, rows_of, seeded_pgn
 
 TRICKY = [
     "r3k2r/1P6/8/2pP4/8/8/6p1/R3K2R w KQkq c6 3 9",

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from game_oracle import CASES, outcome, read, rows_of
 
 from knightfast import games
 
+from game_oracle import CASES, outcome, read, rows_of
 from support import cases
 
 GOOD = '[Event "Good"]\n[Result "1-0"]\n\n1. d4 { [%clk 0:01:00] } d5 1-0\n\n'

@@ -17,11 +17,11 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import zstandard
-from game_oracle import CASES, outcome, read, rows_of, seeded_pgn
 
 import knightfast as kf
 from knightfast import _streams, batch, games
 
+from game_oracle import CASES, outcome, read, rows_of, seeded_pgn
 from support import run
 
 TWO = (

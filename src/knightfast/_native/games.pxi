@@ -5,7 +5,7 @@ from cpython.mem cimport PyMem_RawCalloc
 
 cdef extern from "read/pgn.h" nogil:
     enum:
-        KF_ROW_ROOM, KF_MAX_PLIES, KF_MAX_GAME_FEN
+        KF_ROW_ROOM, KF_MAX_GAME, KF_MAX_PLIES, KF_MAX_GAME_FEN
 
     ctypedef struct kf_span "kf_text":
         const char *start "from"
@@ -53,7 +53,7 @@ cdef extern from "read/pgn.h" nogil:
     size_t kf_write_row(const kf_board *board, const kf_row *row, char *out)
 
 
-MAX_PLIES = KF_MAX_PLIES
+MAX_GAME, MAX_PLIES = KF_MAX_GAME, KF_MAX_PLIES
 
 
 @cython.final

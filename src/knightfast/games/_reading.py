@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 
 import knightfast._streams as streams
 from knightfast._errors import needs_extra, parse_flag, refusal
+from knightfast._native import MAX_GAME
 from knightfast._ordered import in_order
 from knightfast._streams import Advance, Content
 from knightfast.games._chunk import Chunk, Games
@@ -154,6 +155,9 @@ def _steps(content: Content, options: Options) -> Generator[_Step, None, None]:
     left, place, has_games = b"", None, False
     with closing(in_order(read_ahead, _parts(content), options.workers)) as parts:
         for part, steps in parts:
+            if streams.BLOCK < len(left) <= MAX_GAME and not part.is_last:
+                left += part.text[: part.stop]  # or a huge game would be read anew for every block
+                continue
             if left or place or steps is None:
                 part = part._replace(text=left + part.text, stop=len(left) + part.stop)
                 steps = _read_part(options, part, place, has_games)
