@@ -46,3 +46,23 @@ def test_memory_beyond_the_result_is_small(arguments):
     finally:
         tracemalloc.stop()
     assert result.nbytes <= peak < result.nbytes + 8_000_000  # so two workers stay under 16 MB
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda fens: batch.position_distance(fens, "check", moves="g1f3"),
+        lambda fens: batch.position_report(fens, "e5", workers=2),
+        lambda fens: [batch.position_distance_map(fens)],
+    ],
+    ids=["distance", "report", "map"],
+)
+def test_memory_beyond_a_positions_result_is_small(ask):
+    fens = ["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w"] * 1_000_000
+    tracemalloc.start()
+    try:
+        size = sum(column.nbytes for column in ask(fens))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert size <= peak < size + 16_000_000

@@ -109,7 +109,7 @@ class Boards:
         return f"<Boards of {len(self):,}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (np.ascontiguousarray(self._rows, _STORED).view(np.uint8),)
+        return _restore, (self._rows.astype(_STORED, copy=False).tobytes(),)
 
     @property
     def turn(self) -> NDArray[np.int8]:
@@ -146,5 +146,5 @@ def column_of(fens: object) -> object:
     return native.ArrayColumn(fens._rows) if isinstance(fens, Boards) else fens
 
 
-def _restore(stored: NDArray[np.uint8]) -> Boards:
-    return Boards._of(stored.view(_STORED).astype(BOARD, copy=False))
+def _restore(stored: bytes) -> Boards:
+    return Boards._of(np.frombuffer(stored, _STORED).astype(BOARD, copy=False))
