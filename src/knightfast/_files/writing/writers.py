@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
@@ -140,15 +141,20 @@ class JsonLinesWriter(Writer):
 
     def encode(self, block: Block, pick: Pick, answers: Sequence[pa.Array]) -> Encoded:
         if (openings := block.json_openings()) is not None:
-            parts, columns = [pick(openings)], answers
+            opening, columns = pick(openings), answers
         else:
-            parts, columns = ["{"], [*(pick(block.column(i)) for i in self._given), *answers]
+            opening, columns = "{", [*(pick(block.column(i)) for i in self._given), *answers]
         values = []
         for _, alike in groupby(columns, lambda column: column.type):  # a wide table is one call
             values += _parted(as_json(pa.concat_arrays(list(alike))), len(answers[0]))
-        for key, value in zip(self._keys[-len(values) :], values, strict=True):
-            parts += [pa.scalar(", " * (len(parts) > 1) + f"{quote(key)}: ", pa.string()), value]
-        return Encoded([strings.joined(strings.concatenate(*parts, "}\n"))])
+        labels = self._labels[-len(values) :]
+        labels[0] = labels[0].as_py().removeprefix(", ")
+        cells = chain.from_iterable(zip(labels, values, strict=True))
+        return Encoded([strings.joined(strings.concatenate(opening, *cells, "}\n"))])
+
+    @cached_property
+    def _labels(self) -> list[pa.Scalar]:
+        return list(pa.array([f", {quote(key)}: " for key in self._keys]))
 
 
 class ParquetWriter(Writer):
