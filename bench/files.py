@@ -5,6 +5,7 @@
 
 The command is timed from its start to its exit, output synced to disk. A script is timed on the
 first rows only, without its start, and scaled up. Their answers are compared before any timing.
+The command on games is timed by pgn_speed.py.
 """
 
 import argparse
@@ -15,15 +16,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import NamedTuple
+
+from position_rivals import by_chess
 
 import knightfast as kf
 from knightfast import pure
 
-from rivals import chess_position_distance
-from timing import table
+from timing import ratio, table
 from workloads import fens
 
 # A child's peak memory starts from its parent's, so a process that holds nothing measures it.
@@ -58,7 +60,7 @@ def mask_lines() -> Iterator[str]:
 
 
 def ask_chess(row: list[str]) -> int | None:
-    distance = chess_position_distance(row[1], E5)
+    distance = by_chess(row[1], E5)
     return None if distance < 0 else distance
 
 
@@ -74,14 +76,23 @@ class Job(NamedTuple):
     rival: str
     ask: Callable[[list[str]], int | None]
     sample: int
-    goal: int
 
 
 PUZZLE_FLAGS = "--target e5 --avoid attacked"
 JOBS = [
-    Job("puzzles", 5_000_000, puzzle_lines, PUZZLE_FLAGS, "python-chess", ask_chess, 20_000, 50),
-    Job("masks", 10_000_000, mask_lines, "", "`knightfast.pure`", ask_pure, 200_000, 15),
+    Job("puzzles", 5_000_000, puzzle_lines, PUZZLE_FLAGS, "python-chess", ask_chess, 20_000),
+    Job("masks", 10_000_000, mask_lines, "", "`knightfast.pure`", ask_pure, 200_000),
 ]
+
+
+BAD_ROWS = 2_000_000
+BOARD = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
+FAULTS = {  # the header, the flags, a good row and a bad one, each with a place for a number
+    "A bad square": ("id,start,end", "", "{},g2,a8", "x,z{},a8"),
+    "A mask saved as a float": ("start,end,blocked", "", "g2,a8,1{}1", "g2,a8,1.{}E+19"),
+    "A cell too many": ("id,start,end", "", "{},g2,a8", "x,g2,a8,{}"),
+    "A bad FEN": ("fen", "--target e5", BOARD + " w - - 0 {}", BOARD[:-1] + " w - - 0 {}"),
+}
 
 
 def write_input(job: Job, path: Path, rows: int) -> Path:
@@ -100,13 +111,15 @@ def run_script(job: Job, source: Path, output: Path) -> float:
     return time.perf_counter() - began
 
 
-def run_command(job: Job, source: Path, output: Path, workers: int = -1) -> tuple[float, int]:
+def run_command(
+    flags: str, source: Path, output: Path, workers: int = -1, status: int = 0
+) -> tuple[float, int]:
     """Return the seconds that the command takes, and its peak memory in bytes."""
     output.unlink(missing_ok=True)
     command = [sys.executable, "-m", "knightfast", "batch", source, "-o", output]
-    command += [*job.flags.split(), f"--workers={workers}"]
+    command += [*flags.split(), f"--workers={workers}"]
     done = subprocess.run([sys.executable, "-c", MEASURE, *command], capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode != status:
         sys.exit(done.stderr)
     seconds, peak = done.stdout.split()
     return float(seconds), int(peak)
@@ -131,46 +144,61 @@ def measure(job: Job, rows: int, repeats: int, folder: Path) -> list[str]:
     sample = write_input(job, folder / "sample.csv", sample_rows)
     ours, theirs = folder / "ours.csv", folder / "theirs.csv"
     run_script(job, sample, theirs)
-    run_command(job, whole, ours)
+    run_command(job.flags, whole, ours)
     check(ours, theirs, rows)
 
     scripts, singles, runs, tenths = [], [], [], []
     for _ in range(repeats):  # interleaved, so that a busy moment does not favour one side
         scripts.append(run_script(job, sample, theirs) * rows / sample_rows)
-        singles.append(run_command(job, whole, ours, workers=1))
-        runs.append(run_command(job, whole, ours))
-        tenths.append(run_command(job, tenth, ours))
+        singles.append(run_command(job.flags, whole, ours, workers=1))
+        runs.append(run_command(job.flags, whole, ours))
+        tenths.append(run_command(job.flags, tenth, ours))
     script, single, best = min(scripts), min(singles)[0], min(runs)[0]
     peak, tenth_peak = (max(memory for _, memory in each) for each in (runs, tenths))
     return [
         f"{rows:,} {job.name}",
         f"{job.rival}, on {sample_rows:,} rows",
         f"{script:.1f} s",
-        f"{best:.2f} s, **{script / best:.0f}x**",
-        f"{job.goal}x" + ("" if script / best >= job.goal else ", not met"),
+        f"{best:.2f} s, {ratio(script / best)}",
         f"{single:.2f} s, {script / single:.0f}x",
         f"{peak / 1e6:.0f} MB",
         f"{tenth_peak / 1e6:.0f} MB ({peak / tenth_peak:.2f}x)",
     ]
 
 
-def report(rows: int | None = None, repeats: int = 3) -> str:
-    """Measure both jobs, and return the table."""
-    header = ["Rows, CSV to CSV", "Script of `csv` and", "Script, scaled", "Command", "Goal"]
+def measure_fault(name: str, rows: int, repeats: int, folder: Path) -> list[str]:
+    """Return the cells that compare a file of bad rows, each different, with one of good rows."""
+    header, flags, *forms = FAULTS[name]
+    source, output, best = folder / "rows.csv", folder / "answers.csv", []
+    for status, (form, verdict) in enumerate(zip(forms, ("ok", "invalid"), strict=True)):
+        with source.open("w") as file:
+            file.writelines(f"{line}\n" for line in chain([header], map(form.format, range(rows))))
+        best.append(min(run_command(flags, source, output, status=status) for _ in range(repeats)))
+        with output.open(newline="") as file:
+            if sum(row[-1].startswith(verdict) for row in csv.reader(file)) != rows:
+                sys.exit(f"{name}: not every row is {verdict}")
+    (good, _), (bad, peak) = best
+    return [name, f"{good:.2f} s", f"{bad:.2f} s", ratio(bad / good), f"{peak / 1e6:.0f} MB"]
+
+
+def report(data: Path | None = None, rows: int | None = None, repeats: int = 3) -> str:
+    """Measure both jobs and the bad rows, all seeded, and return the tables."""
+    header = ["Rows, CSV to CSV", "Script of `csv` and", "Script, scaled", "Command"]
     header += ["One worker", "Peak memory", "At a tenth of the rows"]
-    cells = []
-    for job in JOBS:
-        with tempfile.TemporaryDirectory() as folder:
-            cells.append(measure(job, rows or job.rows, repeats, Path(folder)))
-    return table(header, cells, 2)
+    bad_rows = rows or BAD_ROWS
+    bad_header = [f"{bad_rows:,} bad rows", "Good rows", "Bad rows", "Bad to good", "Peak memory"]
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [measure(job, rows or job.rows, repeats, Path(folder)) for job in JOBS]
+        faults = [measure_fault(name, bad_rows, repeats, Path(folder)) for name in FAULTS]
+    return table(header, jobs, 2) + "\n\n" + table(bad_header, faults, 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, help="rows in each file (default: 5 and 10 million)")
+    parser.add_argument("--rows", type=int, help="rows in each file (default: 2 to 10 million)")
     parser.add_argument("--repeats", type=int, default=3, help="take the best of so many")
     args = parser.parse_args()
-    print(report(args.rows, args.repeats))
+    print(report(None, args.rows, args.repeats))
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ def starting_with(text: pa.StringArray, characters: bytes) -> Rows:
     """Return the rows whose first byte is one of some."""
     bounds, data = _buffers(text)
     rows = np.flatnonzero(among(data.take(bounds[:-1], mode="clip"), characters))
-    return rows[bounds[rows] < bounds[rows + 1]]  # an empty cell shows its neighbour's byte
+    return rows.compress(bounds[rows] < bounds[rows + 1])  # an empty cell shows the next one's byte
 
 
 def ending_with(text: pa.StringArray, characters: bytes) -> Rows:

@@ -94,7 +94,7 @@ def about_each_knight(columns: Columns, request: Request, faults: list[Faults]) 
     rows = np.repeat(np.arange(len(boards)), np.maximum(counts, 1))
     is_spare = counts[rows] == 0
 
-    def column(facts: NDArray[Any]) -> pa.Array:
+    def column(facts: Any) -> pa.Array:
         spread = np.zeros(len(rows), np.int8)
         spread[~is_spare] = facts[is_wanted]
         return pa.array(spread, mask=is_spare)
