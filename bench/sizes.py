@@ -14,6 +14,7 @@ from knightfast import batch, pure
 
 import numba_rivals
 import rivals
+import workloads
 from timing import Call, check, figure, on_kernel, race, table
 from workloads import Questions
 
@@ -138,7 +139,7 @@ def scaling(questions: Questions) -> str:
     tenth, whole = race(calls)
     return (
         f"Timed in turns, a row of *blocked* takes {whole / (10 * tenth):.2f} times as long among "
-        f"{_short(len(both[1].start))} as among {_short(len(both[0].start))}. The goal is 1.2."
+        f"{_short(len(both[1].start))} as among {_short(len(both[0].start))}."
     )
 
 
@@ -146,17 +147,39 @@ def memory(questions: Questions) -> str:
     """Return the table of the memory that a call takes beyond its result."""
     start, end, blocked = questions
     side = int(len(start) ** 0.5)
-    inputs = {
-        "uint8 squares, uint64 masks": (start, end, blocked),
-        "int64 squares, one mask for all": (start.astype("i8"), end.astype("i8"), 1 << 27),
-        "a column against a row": (start[:side, None], end[:side], blocked[:side, None]),
-        "Arrow strings": (pa.array(chess.SQUARE_NAMES).take(start), "e5", pa.array(blocked)),
+    wide, names = (start.astype("i8"), end.astype("i8")), pa.array(chess.SQUARE_NAMES).take(start)
+    fens = workloads.fens(1000) * (len(start) // 20_000)
+    calls: dict[str, Call] = {
+        "`distance`: uint8 squares, uint64 masks": partial(
+            batch.distance, start, end, blocked=blocked
+        ),
+        "`distance`: int64 squares, one mask for all": partial(
+            batch.distance, *wide, blocked=1 << 27
+        ),
+        "`distance`: a column against a row": partial(
+            batch.distance, start[:side, None], end[:side], blocked=blocked[:side, None]
+        ),
+        "`distance`: Arrow strings": partial(
+            batch.distance, names, "e5", blocked=pa.array(blocked)
+        ),
+        "`position_distance_map`: a list of FENs": partial(batch.position_distance_map, fens),
+        "`position_report`: a list of FENs": partial(batch.position_report, fens, "check"),
     }
     rows = []
-    for name, (starts, ends, masks) in inputs.items():
+    for name, call in calls.items():
         tracemalloc.start()
-        result = batch.distance(starts, ends, blocked=masks)
-        extra = tracemalloc.get_traced_memory()[1] - result.nbytes
+        result = call()
+        columns = result if isinstance(result, tuple) else [result]
+        extra = tracemalloc.get_traced_memory()[1] - sum(column.nbytes for column in columns)
         tracemalloc.stop()
-        rows.append([name, f"{result.size:,}", f"{extra / 1e6:.1f} MB"])
-    return table(["Input of `batch.distance`", "Rows", "Peak beyond the result"], rows, 1)
+        count = len(fens) if "FEN" in name else result.size
+        rows.append([name, f"{count:,}", f"{extra / 1e6:.1f} MB"])
+    return table(["Call", "Rows", "Peak beyond the result"], rows, 1)
+
+
+def report(most_rows: int, chart: Path) -> dict[str, str]:
+    """Measure everything, draw the chart, and return the parts on time and on memory."""
+    questions = workloads.blocked(most_rows)
+    times = measure(questions)
+    draw(times, chart)
+    return {"sizes": f"{as_table(times)}\n\n{scaling(questions)}", "memory": memory(questions)}

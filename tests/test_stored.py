@@ -1,4 +1,4 @@
-"""What an earlier release wrote still opens. Each file in cases/stored was written by its release."""
+"""What a release wrote still opens. Each file in cases/stored was written by its release."""
 
 import pickle
 

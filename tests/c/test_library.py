@@ -1,11 +1,9 @@
 """The C library without Python: every kernel, also on other CPUs, and the fuzz target."""
 
-import os
 import platform
-import re
-import subprocess
 
 import pytest
+from fuzzing import fuzz
 
 from knightfast import batch
 
@@ -72,26 +70,10 @@ def test_avx512_on_emulated_intrinsics(build):
     assert run(program) == "avx512\n"
 
 
-def test_fuzzing_the_parser_finds_nothing(build, tmp_path):
-    """A short, seeded run; KNIGHTFAST_FUZZ_SECONDS makes it a long one."""
-    require_sanitizers("clang")
-    program = build(
-        "clang", "-O0", *SANITIZERS, "-fsanitize=fuzzer", DRIVERS / "fuzz_position.c", *LIBRARY
-    )
+def test_fuzzing_the_readers_finds_nothing(tmp_path):
     seeds = [case["fen"] for case in cases("positions.tsv")] + ["Q~7/8/8/8/8/8/8/N7[qn] b;"]
     seeds += ["position startpos moves e2e4 0000", "8/8/8/8/8/8/p7/1N6_b - - moves a2a1=N"]
     seeds += ["-0x10000000000000000", "18446744073709551615", "d4,\N{NO-BREAK SPACE}e5", "fork"]
     for board, moves in position_oracle.games(45):
         seeds.append(board.fen() + "\n" + " ".join(move.uci() for move in moves))
-    (corpus := tmp_path / "corpus").mkdir()
-    for number, seed in enumerate(seeds):
-        (corpus / str(number)).write_text(seed, "utf-8")
-
-    seconds = os.environ.get("KNIGHTFAST_FUZZ_SECONDS")
-    length = f"-max_total_time={seconds}" if seconds else "-runs=20000"
-    done = subprocess.run(
-        [program, "-seed=1", length, corpus], cwd=tmp_path, capture_output=True, text=True
-    )
-    print(*done.stderr.splitlines()[-40 if done.returncode else -2 :], sep="\n")
-    assert done.returncode == 0
-    assert re.search(r"Done \d+ runs", done.stderr)
+    fuzz([DRIVERS / "fuzz_position.c", *LIBRARY], map(str.encode, seeds), 20_000, tmp_path)
