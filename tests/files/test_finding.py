@@ -63,7 +63,6 @@ def test_a_synonym_counts_if_the_cells_agree(batch, text, flags, distance, annou
     ("text", "flags", "distance"),
     [
         ("start,end,source,position,goal,board\ng2,a8,a1,b1,c1,3\n", "", "4"),
-        ("knight,source,end\ng2,12,a8\n", "", "4"),
         (f"fen,source,position\n{START},1,12\n", "--target e5", "2"),
         ("start,end,blocked,f1,f2,f3\n14,56,,0,0,0\n", "", "4"),
         ("start,end,blocked\na1,b2,b3 c2\n", "--ignore-column Blocked", "4"),

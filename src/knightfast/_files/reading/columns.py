@@ -7,7 +7,8 @@ have no names or only numbers, the cells alone. The last two are announced.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 
 from knightfast._errors import shown
 from knightfast._files.reading.content import Kind, kind_of
@@ -33,16 +34,18 @@ _FITS = {
     "end": Kind.SQUARE | Kind.TARGET | Kind.MASK,
     "blocked": Kind.SQUARE | Kind.MASK | Kind.NUMBER,
 }
-_NAMES_SHOWN = 12
+_NOTHING, _NAMES_SHOWN = Kind(0), 12
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
+    """Return a name without its case and the blanks round it."""
     return name.strip(BLANKS + "\ufeff").casefold()
 
 
+@lru_cache(1024)
 def suggested_roles(name: str) -> set[str]:
-    """Look a name up without its case, its punctuation, a plural, and words such as "square"."""
-    tidy = _FILLER.sub("", re.sub(r"[\W_]+", "", name.casefold()))
+    """Look a plain name up without its punctuation, a plural, and words such as "square"."""
+    tidy = _FILLER.sub("", re.sub(r"[\W_]+", "", name))
     return {role for role, synonyms in _SYNONYMS.items() if tidy in synonyms.split()}
 
 
@@ -51,39 +54,35 @@ def is_number(choice: str) -> bool:
     return choice.isascii() and choice.isdigit()
 
 
-def count_names(cells: Sequence[str], request: Request, *, sure: bool = False) -> int:
-    """Count the cells of a row that would name a column if it were the header."""
-    choices = [*request.columns.values(), *request.ignored, *sum(_PROPER.values(), ())]
-    known = {_plain(choice) for choice in choices if not is_number(choice)}
-    names = set(map(_plain, cells))
-    return sum(name in known or (not sure and bool(suggested_roles(name))) for name in names)
+def expected_names(request: Request) -> set[str]:
+    """Return the names that need no confirming: the proper ones, and those that flags give."""
+    choices = chain(request.columns.values(), request.ignored, *_PROPER.values())
+    return {plain(choice) for choice in choices if not is_number(choice)}
 
 
 class _Column:
-    """A name, and the kinds of the first cells."""
+    """A name, if there is a header, and the first cells."""
 
     def __init__(self, index: int, name: str | None, cells: Sequence[str]) -> None:
-        self.index, self.name = index, name
-        self.plain = _plain(name or "")
+        self.index, self.name, self.cells = index, name, cells
+        self.plain, self.kinds = plain(name or ""), Counter(map(kind_of, cells))
         self.suggests = suggested_roles(self.plain)
-        self.cells = cells
-        self.kinds = Counter(map(kind_of, cells))
         self.label = f"column {index + 1}" if name is None else f"the column {shown(name)}"
         self.choice = name if re.fullmatch(r"[^\W\d][\w.]{0,40}", name or "") else index + 1
 
-    def holds(self, kinds: Kind, beside: Kind = Kind.BLANK) -> bool:
+    def holds(self, kinds: Kind, beside: Kind = _NOTHING) -> bool:
         """Whether some cells are of these kinds, and with those beside, half of the filled ones."""
-        filled = [kind for kind in self.kinds.elements() if kind is not Kind.BLANK]
-        fitting = sum(self.kinds[kind] for kind in (kinds | beside) & ~Kind.BLANK)
-        return any(self.kinds[kind] for kind in kinds) and 2 * fitting >= len(filled)
+        fitting = sum(count for kind, count in self.kinds.items() if kind in kinds | beside)
+        is_half = 2 * fitting >= len(self.cells) - self.kinds[Kind.BLANK]
+        return is_half and any(kind in kinds for kind in self.kinds)
 
 
 def find_roles(
-    names: Sequence[str] | None, sample: Sequence[Sequence[str]], request: Request, note: Note
+    names: Sequence[str], sample: Sequence[Sequence[str]], request: Request, note: Note
 ) -> dict[str, int]:
     """Return the column of each role, given any header and the first cells of each column."""
     columns = [_Column(i, names[i] if names else None, cells) for i, cells in enumerate(sample)]
-    search = _Search(columns, request)
+    search = _Search(columns, bool(names), request)
     search.by_name()
     if not names or not search.roles.keys() & {"fen", "start", "moves"}:
         search.by_content()
@@ -96,19 +95,19 @@ def find_roles(
 class _Search:
     """The roles given so far, and the columns that are still free."""
 
-    def __init__(self, columns: list[_Column], request: Request) -> None:
-        self._columns, self._request = columns, request
-        self._has_header = any(column.name is not None for column in columns)
-        self.roles: dict[str, _Column] = {}
-        self._guessed: list[str] = []
-        flags: dict[_Column, str] = {}
-        for role, choice in [*request.columns.items(), *(("ignore", c) for c in request.ignored)]:
-            found = self._chosen(role, choice)
-            if role != "ignore":
-                self.roles[role] = _only(found, role)
-            for column in found:
-                if (other := flags.setdefault(column, role)) != role:
-                    raise ValueError(f"--{other}-column and --{role}-column name the same column")
+    def __init__(self, columns: list[_Column], has_header: bool, request: Request) -> None:
+        self._columns, self._has_header, self._request = columns, has_header, request
+        self.roles = {
+            role: _only(self._chosen(role, choice), role)
+            for role, choice in request.columns.items()
+        }
+        ignored = {
+            column for choice in request.ignored for column in self._chosen("ignore", choice)
+        }
+        flags = dict.fromkeys(ignored, "ignore")
+        for role, column in self.roles.items():
+            if (other := flags.setdefault(column, role)) != role:
+                raise ValueError(f"--{other}-column and --{role}-column name the same column")
         self._free = [column for column in columns if column not in flags]
 
     @property
@@ -116,24 +115,22 @@ class _Search:
         return bool(self.roles.keys() & {"fen", "moves"})
 
     def _chosen(self, role: str, choice: str) -> list[_Column]:
-        if is_number(choice) and 1 <= int(choice) <= len(self._columns):
+        width = len(self._columns)
+        if is_number(choice) and 1 <= int(choice) <= width:
             return [self._columns[int(choice) - 1]]
-        alike = [c for c in self._columns if self._has_header and c.plain == _plain(choice)]
+        alike = [c for c in self._columns if self._has_header and c.plain == plain(choice)]
         if not alike:
-            known = "there is no header"
+            known = f"the names are {_listed(self._columns)}"
             raise ValueError(
-                f"--{role}-column must be a column's name or a number from 1 to "
-                f"{len(self._columns)}, got {shown(choice)}; "
-                + (f"the names are {_listed(self._columns)}" if self._has_header else known)
+                f"--{role}-column must be a column's name or a number from 1 to {width}, "
+                f"got {shown(choice)}; {known if self._has_header else 'there is no header'}"
             )
         return [column for column in alike if column.name == choice] or alike
 
     def _give(self, role: str, found: list[_Column]) -> None:
         if found:
-            column = self.roles[role] = _only(found, role)
-            self._free.remove(column)
-            if column.plain not in _PROPER[role]:
-                self._guessed.append(role)
+            self.roles[role] = _only(found, role)
+            self._free.remove(found[0])
 
     def _is_open(self, role: str) -> bool:
         return role not in self.roles and not (role == "start" and self._request.each_knight)
@@ -144,15 +141,10 @@ class _Search:
             if role == "end" and self._request.target is not None:
                 continue
             proper = [column for column in self._free if column.plain in _PROPER[role]]
-            labels = [c for c in proper if c.plain == "knight" and not self._has_positions]
             likely = [c for c in self._free if role in c.suggests and self._confirms(c, role)]
-            self._give(
-                role,
-                [column for column in proper if column not in labels]
-                or [column for column in labels if column in likely]
-                or likely
-                or labels,
-            )
+            # Without a position, "knight" may be a label of any kind.
+            sure = [c for c in proper if c.plain != "knight" or self._has_positions]
+            self._give(role, sure or likely or proper)
 
     def _confirms(self, column: _Column, role: str) -> bool:
         """Positions and blockers rule each other out, and a guess never makes them meet."""
@@ -173,7 +165,7 @@ class _Search:
     def by_content(self) -> None:
         """Give the roles that are left to the columns whose names, if any, are only numbered."""
 
-        def holding(kinds: Kind, beside: Kind = Kind.BLANK) -> list[_Column]:
+        def holding(kinds: Kind, beside: Kind = _NOTHING) -> list[_Column]:
             unnamed = (c for c in self._free if c.name is None or c.plain[-1:].isdigit())
             return [column for column in unnamed if column.holds(kinds, beside)]
 
@@ -230,15 +222,18 @@ class _Search:
     def notes(self) -> Iterator[str]:
         """Yield what was guessed, and what is left unread though it may be part of the question."""
         roles, request = self.roles, self._request
-        guessed = sorted(self._guessed, key=lambda role: roles[role].index)
-        choices = ", ".join(f"{roles[role].label} as {role}" for role in guessed)
-        if choices and self._has_header:
-            yield f"reading {choices}"
-        elif choices:
+        guessed = [
+            f"{column.label} as {role}"
+            for role, column in sorted(roles.items(), key=lambda item: item[1].index)
+            if not self._has_header
+            or not (role in request.columns or column.plain in _PROPER[role])
+        ]
+        if not self._has_header:
             is_unread = self._free and not self._has_positions and "blocked" not in roles
-            yield f"no header: reading {choices}" + (
-                "; no blockers without --blocked-column" if is_unread else ""
-            )
+            advice = "; no blockers without --blocked-column" if is_unread else ""
+            yield f"no header: reading {', '.join(guessed)}{advice}"
+        elif guessed:
+            yield f"reading {', '.join(guessed)}"
         yield from islice(filter(None, map(self._why_unread, self._free)), _NAMES_SHOWN)
 
         if (moves := self._puzzle_moves()) and ("moves" not in roles or request.plies is None):

@@ -11,7 +11,6 @@ from knightfast._files.strings import BLANKS
 from knightfast._native import TARGETS
 
 SAMPLE_ROWS = 200
-"""How many rows are looked at."""
 
 SQUARE = "[a-hA-H][1-8]"
 BOARD = r"(?:[1-8pnbrqkPNBRQK~]{1,16}/){7}[1-8pnbrqkPNBRQK~]{1,16}"
@@ -32,14 +31,11 @@ class Kind(Flag):
     SQUARE = auto()
     TARGET = auto()
     MASK = auto()
-    INDEX = auto()
-    """A number that could be a square's."""
+    INDEX = auto()  # a number that could be a square's
     NUMBER = auto()
     FEN = auto()
     OTHER = auto()
 
-
-QUESTION = Kind.SQUARE | Kind.FEN
 
 _WHOLE_CELL = {
     Kind.BLANK: re.compile(r"(?:\[\])?"),
@@ -63,18 +59,9 @@ def kind_of(cell: str) -> Kind:
     return next((kind for kind, form in _WHOLE_CELL.items() if form.fullmatch(cell)), Kind.OTHER)
 
 
-def count_kinds(cells: list[str], kinds: Kind = QUESTION) -> int:
-    """Count the cells of some kinds in a row."""
-    return sum(kind_of(cell) in kinds for cell in cells)
-
-
-def recognised_length(cells: list[str]) -> int:
-    """Count the characters of a row that are understood, if it holds a question at all."""
-    length = 0
-    for cell in cells if count_kinds(cells) else ():
-        cell = cell.strip(BLANKS)
-        if fen := FEN.match(cell):
-            length += fen.end()
-        elif _SQUARES.fullmatch(cell) or kind_of(cell) is Kind.TARGET:
-            length += sum(map(str.isalnum, cell))  # commas and spaces may yet be separators
-    return length
+def understood(cell: str) -> int:
+    """Count the characters of a cell that are part of a question."""
+    if fen := FEN.match(cell := cell.strip(BLANKS)):
+        return fen.end()
+    is_known = _SQUARES.fullmatch(cell) or kind_of(cell) is Kind.TARGET
+    return sum(map(str.isalnum, cell)) if is_known else 0  # commas and spaces may be separators

@@ -7,7 +7,7 @@ from itertools import chain
 import msgspec
 
 from knightfast._errors import shown
-from knightfast._files.reading.columns import count_names
+from knightfast._files.reading.columns import expected_names, plain
 from knightfast._files.reading.source import PIECE, Source
 from knightfast._files.request import Request
 
@@ -50,7 +50,7 @@ def as_lines(
     elif is_one_line and _is_one_row(whole, request):
         return _pieces(data), "line"
     else:
-        keys = [key for key, text in whole.items() if memoryview(text)[:1] == b"["]
+        keys = [key for key, text in whole.items() if bytes(text)[:1] == b"["]
         array = bytearray(whole[keys[0]] if len(keys) == 1 else b"")
     if not _RECORDS.match(array):
         raise refusal("holds no single array of records")
@@ -58,7 +58,7 @@ def as_lines(
         source.progress.note(f"reading the array {shown(keys[0])}, and nothing beside it")
     lines = bytearray()
     for record in whole if isinstance(whole, list) else _decode(array):
-        lines += record if is_one_line else msgspec.json.format(record, indent=0)
+        lines += record if is_one_line else msgspec.json.format(bytes(record), indent=0)
         lines += b"\n"
     return _pieces(lines or bytearray(b"\n")), "row"
 
@@ -69,8 +69,9 @@ def _pieces(data: bytearray) -> Iterator[bytes]:
 
 def _is_one_row(texts: dict[str, msgspec.Raw], request: Request) -> bool:
     """Tell a lone line of JSON Lines from a wrapper round the rows, or a table kept by column."""
-    simple = [key for key, text in texts.items() if bytes(text)[:1] not in b"[{"]
+    openings = {plain(key): bytes(text)[:1] for key, text in texts.items()}
+    simple = {key for key in openings if openings[key] not in b"[{"}
     if any(_RECORDS.match(text) and len(text) > 2 for text in texts.values()):
-        return bool(count_names(simple, request, sure=True))
-    is_indexed = any(key.isdigit() or count_names([key], request, sure=True) for key in texts)
-    return bool(simple) or not (is_indexed or any(bytes(t)[:1] == b"[" for t in texts.values()))
+        return bool(simple & expected_names(request))
+    is_indexed = openings.keys() & {"0", *expected_names(request)}
+    return bool(simple) or not (is_indexed or b"[" in openings.values())

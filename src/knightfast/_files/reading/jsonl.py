@@ -45,7 +45,8 @@ def read_jsonl(source: Source, blocks: Iterator[Lines], request: Request, unit: 
     for whole in blocks:
         if copy:
             copy.write(whole.data)
-        for lines in with_few_cells([whole], max(len(keys), 64)):
+        # Python reads the lines that bring new keys, so the first blocks are small.
+        for lines in with_few_cells([whole], len(keys) or MAX_KEYS):
             block = _JsonBlock(lines, keys)
             keys = tuple(dict.fromkeys(chain(keys, *block.odd.values())))
             if len(keys) > MAX_KEYS:
@@ -87,23 +88,15 @@ def _dug(value: Any, path: Sequence[str]) -> str | None:
 
 
 @lru_cache(1)
-def _cutter(keys: tuple[str, ...]) -> Callable[[bytes], Any]:
-    """Return what cuts an object into the texts of its values, or gives None for any other line."""
+def _decoder(keys: tuple[str, ...]) -> Callable[[bytes], Any]:
+    """Return what cuts an object that has only these keys into the texts of its values."""
     # msgspec takes no name that JSON would escape, so rows with such a key are left to Python.
     names = {f"at{i}": key if "\\" not in quote(key) else f"\x7f{i}" for i, key in enumerate(keys)}
     fields = [(name, msgspec.Raw, _NULL) for name in names]
     record = msgspec.defstruct(
         "Record", fields, rename=names, forbid_unknown_fields=True, omit_defaults=True, gc=False
     )
-    decode = msgspec.json.Decoder(record).decode
-
-    def cut(line: bytes) -> Any:
-        try:
-            return decode(line)
-        except (msgspec.DecodeError, RecursionError):
-            return None
-
-    return cut
+    return msgspec.json.Decoder(record).decode
 
 
 def _judged(text: str) -> dict[str, Any] | str:
@@ -123,9 +116,8 @@ def _judged(text: str) -> dict[str, Any] | str:
 
 
 def _depth(value: Any) -> int:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + max(map(_depth, items), default=0) if isinstance(value, dict | list) else 0
 
 
 def _per_line(data: bytes, characters: bytes) -> strings.Rows:
@@ -147,19 +139,28 @@ class _JsonBlock(Block):
     def __init__(
         self, lines: Lines, keys: tuple[str, ...], paths: Sequence[Path] = (), schema: Any = None
     ) -> None:
-        data, cut = lines.data, _cutter(keys)
+        data, decode = lines.data, _decoder(keys)
         self._keys, self._paths, self._schema = keys, paths, schema
         texts = strings.between(data, np.append(0, line_ends(data)))
         texts = pc.utf8_trim(texts, strings.BLANKS + "\ufeff")
         is_filled = strings.lengths(texts) > 0
-        self._texts = texts.filter(is_filled)
-        self._records = list(map(cut, compress(data.splitlines(), is_filled.tolist())))
-        # Of a key that comes twice msgspec keeps one, and so some quotes go missing.
-        quotes = _per_line(msgspec.json.Encoder().encode_lines(self._records), b'"')
-        is_odd = (quotes == 0) | (quotes != _per_line(data, b'"')[is_filled])
-        odd = np.flatnonzero(is_odd | (_per_line(data, b"[{")[is_filled] > _MAX_DEPTH))
+        self._texts, self._records = texts.filter(is_filled), list[Any]()
+        is_odd, nothing = np.zeros(len(self._texts), bool), decode(b"{}")
+        decoded = map(decode, compress(data.splitlines(), is_filled.tolist()))
+        while len(self._records) < len(is_odd):
+            try:
+                self._records += decoded
+            except (msgspec.DecodeError, RecursionError):
+                is_odd[len(self._records)] = True
+                self._records.append(nothing)
+        if schema is None or len(schema) > len(keys):  # else the survey has found no bad line
+            # Of a key that comes twice msgspec keeps one, and so some quotes go missing.
+            again = msgspec.json.Encoder().encode_lines(self._records)
+            is_odd |= _per_line(again, b'"') != _per_line(data, b'"')[is_filled]
+            is_odd |= _per_line(data, b"[{")[is_filled] > _MAX_DEPTH
+        odd = np.flatnonzero(is_odd)
         self.odd: dict[int, dict[str, Any]] = {}  # the rows that Python has read
-        faults, nothing = dict[int, str | None](), cut(b"{}")
+        faults: dict[int, str | None] = {}
         for row, text in zip(odd.tolist(), self._texts.take(odd).to_pylist(), strict=True):
             if isinstance(values := _judged(text), str):
                 faults[row], values = values, {p[0]: text for p in paths[len(keys) :][:1]}
@@ -168,7 +169,7 @@ class _JsonBlock(Block):
         super().__init__((), lines.first + np.flatnonzero(is_filled), reasons)
 
     def _texts_of(self, key: str) -> list[Any]:
-        texts = [_NULL] * len(self._records)
+        texts: list[Any] = [_NULL] * len(self._records)
         if key in self._keys:
             texts = list(map(attrgetter(f"at{self._keys.index(key)}"), self._records))
         for row, values in self.odd.items():
@@ -189,7 +190,7 @@ class _JsonBlock(Block):
         data = b"\n".join([*self._texts_of(key), b""])
         texts = strings.between(data, np.append(0, line_ends(data)))
         cells = pc.if_else(pc.equal(texts, "null\n"), None, pc.ascii_trim(texts, '"\n'))
-        escaped = np.intersect1d(strings.holding(texts, b"\\"), strings.starting_with(texts, b'"'))
+        escaped = strings.matching(texts, strings.holding(texts, b"\\"), '^"')
         return strings.rewrite(cells, escaped, lambda _: strings.each(parse)(texts.take(escaped)))
 
     def typed_column(self, index: int) -> pa.Array:

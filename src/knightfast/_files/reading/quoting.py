@@ -7,16 +7,19 @@ a stray quote run on over the rows below.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from knightfast._files import strings
 from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines, are_line_ends
 
 QUOTED = r'"([^"]*+(?:""[^"]*+)*+)"'
+_ODD_RUN = re.compile(rb'"(?<!"")(?:"")*+(?!") *+(.?)', re.DOTALL)
 _UNCLOSED = r'^ *"[^"]*(?:"[^"]*"[^"]*)*$'
 
 
@@ -34,40 +37,50 @@ def split_rows(data: bytes, separator: str) -> Split:
     """Cut at every separator and line end that is not inside quotes."""
     codes, is_end = np.frombuffer(data, np.uint8), are_line_ends(data)
     insides = _inside_quotes(data, separator)
-    stops = np.flatnonzero(is_end | (codes == ord(separator)))
-    stops = stops[np.searchsorted(insides.ravel(), stops, "right") % 2 == 0]
-    is_crlf = (codes[stops] == ord("\n")) & (codes[np.maximum(stops - 1, 0)] == ord("\r"))
-    spans = np.column_stack([np.append(0, stops[:-1] + 1), stops - is_crlf])
-    quoted = np.searchsorted(stops, insides[:, 1])
-    spans[quoted] = insides
+    runs = np.diff(insides, prepend=0, append=len(data))
+    is_outside = np.repeat(np.arange(len(runs)) & 1 == 0, runs)
+    stops = np.flatnonzero((is_end | (codes == ord(separator))) & is_outside)
+    spans = np.column_stack([np.append(0, stops[:-1] + 1), stops])
+    if b"\r" in data:
+        spans[:, 1] -= (codes[stops - 1] == ord("\r")) & (spans[:, 0] < stops)
+    quoted = np.searchsorted(stops, insides[1::2])
+    spans[quoted, 0], spans[quoted, 1] = insides[::2], insides[1::2]
     cells = strings.between(data, spans.ravel()).take(np.arange(0, spans.size, 2))
 
-    suspects = np.setdiff1d(strings.holding(cells, b'"'), quoted, assume_unique=True)
-    unclosed = strings.matching(cells, suspects, _UNCLOSED)
-    if strings.holds_any(cells, b'"'):
-        cells = strings.rewrite(cells, quoted, lambda some: pc.replace_substring(some, '""', '"'))
+    with_quotes = strings.holding(cells, b'"')
+    is_quoted = np.isin(with_quotes, quoted, kind="table")
+    unclosed = strings.matching(cells, with_quotes[~is_quoted], _UNCLOSED)
+    undouble = partial(pc.replace_substring, pattern='""', replacement='"')
+    cells = strings.rewrite(cells, with_quotes[is_quoted], undouble)
     lasts = np.flatnonzero(is_end[stops])
     rows = pa.ListArray.from_arrays(np.append(0, lasts + 1).astype(np.int32), cells)
     return Split(rows, stops[lasts] + 1, np.unique(np.searchsorted(lasts, unclosed)))
 
 
-def is_tidy(data: bytes, separator: str) -> bool:
-    """Return whether every quote stands as RFC 4180 says, so that they open and close in turn."""
-    codes = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(codes == ord('"'))
-    outside = codes[np.append(quotes[::2] - 1, quotes[1::2] + 1)]
-    return len(quotes) % 2 == 0 and bool(strings.among(outside, f'{separator}"\r\n'.encode()).all())
+def is_tidy(outside: NDArray[np.uint8], separator: str) -> bool:
+    """Tell by the byte outside each quote, were they to open and close in turn, that they do."""
+    return len(outside) % 2 == 0 and bool(
+        strings.among(outside, f'{separator}"\r\n'.encode()).all()
+    )
 
 
 def _inside_quotes(data: bytes, separator: str) -> strings.Rows:
-    """Return where the text of each quoted cell begins and ends, as two columns."""
-    if not is_tidy(data, separator):
-        ends = re.escape(separator) + r"\r\n"
-        cells = re.finditer(rf"(?<![^{ends}]) *+{QUOTED} *+(?=[{ends}])".encode(), data)
-        return np.array([cell.span(1) for cell in cells], np.intp).reshape(-1, 2)
-    is_quote = np.frombuffer(data, np.uint8) == ord('"')
-    opens, closes = np.flatnonzero(is_quote).reshape(-1, 2).T
-    return np.column_stack([opens[~is_quote[opens - 1]] + 1, closes[~is_quote[closes + 1]]])
+    """Return where the text of each quoted cell begins and ends, in turn."""
+    codes = np.frombuffer(data, np.uint8)
+    places = np.flatnonzero(codes == ord('"'))
+    places[::2] += 1
+    outside = codes.take(places + np.tile([-2, 1], len(places))[: len(places)])
+    if is_tidy(outside, separator):
+        return places[outside != ord('"')]
+    ends = re.escape(separator) + r"\r\n"
+    cells = re.finditer(rf"[{ends}] *+{QUOTED} *+(?=[{ends}])".encode(), b"\n" + data)
+    return np.array([cell.span(1) for cell in cells], np.intp).ravel() - 1
+
+
+def _may_be_open(data: bytes, separator: str) -> bool:
+    """Quotes inside a cell come in pairs, so only the last odd run of them can have opened one."""
+    run = _ODD_RUN.search(data[: data.rfind(b'"') + 1][::-1])
+    return bool(run and run[1] in f"{separator}\r\n".encode())
 
 
 def whole_rows(blocks: Iterable[Lines], separator: str) -> Iterator[Lines]:
@@ -76,7 +89,7 @@ def whole_rows(blocks: Iterable[Lines], separator: str) -> Iterator[Lines]:
     for lines in blocks:
         if rest:
             lines, rest = Lines(rest.data + lines.data, rest.first), None
-        if b'"' in lines.data and not is_tidy(lines.data, separator):
+        if _may_be_open(lines.data, separator):
             # One more quote closes any cell that is open, and is otherwise a row by itself.
             cut = np.append(0, split_rows(lines.data + b'"\n', separator).ends)[-2]
             lines, rest = Lines(lines.data[:cut], lines.first), lines.after(cut)

@@ -33,7 +33,9 @@ def split(data: bytes, separator: str) -> Split:
         lines = pc.replace_substring_regex(lines, rf"\s*({POSITION})", "\0\\1", max_replacements=1)
     if separator != SPACES:
         return Split(pc.split_pattern(lines, "\0"), ends)
-    lines = pc.replace_substring_regex(pc.utf8_trim_whitespace(lines), _ROUTE, r"\1 \2\3")
+    lines = pc.utf8_trim_whitespace(lines)
+    if len("g2a8") in strings.lengths(lines) or strings.holds_any(lines, "->→".encode()):
+        lines = pc.replace_substring_regex(lines, _ROUTE, r"\1 \2\3")
     if b'"' not in data:
         return Split(pc.utf8_split_whitespace(lines), ends)
     return Split(pa.array(map(_words, lines.to_pylist()), pa.list_(pa.string())), ends)
@@ -41,13 +43,13 @@ def split(data: bytes, separator: str) -> Split:
 
 def _words(line: str) -> list[str]:
     """R puts cells in quotes."""
-    return [plain or quoted.replace('""', '"') for quoted, plain in _WORD.findall(line)]
+    return [plain or quoted.replace('""', '"') for quoted, plain in _WORD.findall(line)] or [""]
 
 
 def are_filled(rows: Split) -> strings.Flags:
     """Tell the rows that have something in a cell."""
-    filled = np.cumsum(np.append(0, ~strings.are_blank(rows.cells.values)))
-    return np.diff(filled[rows.cells.offsets.to_numpy()]) > 0
+    starts = rows.cells.offsets.to_numpy()[:-1]
+    return ~np.logical_and.reduceat(strings.are_blank(rows.cells.values), starts)
 
 
 def comments(data: bytes, ends: strings.Rows) -> strings.Rows:
