@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -42,15 +42,17 @@ def read_delimited(
         source.progress.note(remark)
 
     names = [""] * layout.has_row_names + layout.header.cells if layout.header else []
-    columns = zip_longest(range(width), *(row.cells[:width] for row in layout.sample), fillvalue="")
-    roles = find_roles(names, [cells for _, *cells in columns], request, source.progress.note)
+    sample = [["".join(row.cells[i : i + 1]) for row in layout.sample] for i in range(width)]
+    roles = find_roles(names, sample, request, source.progress.note)
     labels = {index: role for role, index in roles.items()}
     names = names or [labels.get(index, numbered_name(index)) for index in range(width)]
 
     blocks = chain([head.after(layout.start)], blocks)
-    if separator not in rows.BY_LINE:
+    if separator in rows.BY_LINE:
+        blocks = with_few_cells(blocks, width)
+    else:
         blocks = quoting.whole_rows(blocks, separator)
-    blocks = with_few_cells(blocks, width, lambda data: rows.split(data, separator).ends)
+        blocks = with_few_cells(blocks, width, partial(quoting.row_ends, separator=separator))
     return Table(
         pa.schema([(name, pa.string()) for name in names]),
         roles,

@@ -7,6 +7,7 @@ from itertools import chain
 import msgspec
 
 from knightfast._errors import shown
+from knightfast._files.json_values import MAX_KEYS
 from knightfast._files.reading.columns import expected_names, plain
 from knightfast._files.reading.source import PIECE, Source
 from knightfast._files.request import Request
@@ -45,22 +46,21 @@ def as_lines(
         if _OPENS_A_LINE.match(data) and (is_one_line or source.extension != ".json"):
             return _pieces(data), "line"  # whose reader names the line, and takes NaN
         raise refusal(f"cannot be read ({error})") from None
-    if isinstance(whole, list):
-        array = data
-    elif is_one_line and _is_one_row(whole, request):
-        return _pieces(data), "line"
-    else:
-        keys = [key for key, text in whole.items() if bytes(text)[:1] == b"["]
-        array = bytearray(whole[keys[0]] if len(keys) == 1 else b"")
-    if not _RECORDS.match(array):
-        raise refusal("holds no single array of records")
     if isinstance(whole, dict):
-        source.progress.note(f"reading the array {shown(keys[0])}, and nothing beside it")
-    lines = bytearray()
-    for record in whole if isinstance(whole, list) else _decode(array):
+        if is_one_line and len(whole) <= MAX_KEYS and _is_one_row(whole, request):
+            return _pieces(data), "line"
+        keys = [key for key, text in whole.items() if bytes(text)[:1] == b"["]
+        data = bytearray(whole[keys[0]] if len(keys) == 1 else b"")
+        whole = msgspec.json.decode(data or b"[]", type=list[msgspec.Raw])
+        if _RECORDS.match(data):
+            source.progress.note(f"reading the array {shown(keys[0])}, and nothing beside it")
+    if not _RECORDS.match(data):
+        raise refusal("holds no single array of records")
+    lines = bytearray(b"" if whole else b"\n")
+    for record in whole:
         lines += record if is_one_line else msgspec.json.format(bytes(record), indent=0)
         lines += b"\n"
-    return _pieces(lines or bytearray(b"\n")), "row"
+    return _pieces(lines), "row"
 
 
 def _pieces(data: bytearray) -> Iterator[bytes]:

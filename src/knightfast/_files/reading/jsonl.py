@@ -149,7 +149,7 @@ class _JsonBlock(Block):
         decoded = map(decode, compress(data.splitlines(), is_filled.tolist()))
         while len(self._records) < len(is_odd):
             try:
-                self._records += decoded
+                self._records += decoded  # as far as the next line that is refused
             except (msgspec.DecodeError, RecursionError):
                 is_odd[len(self._records)] = True
                 self._records.append(nothing)

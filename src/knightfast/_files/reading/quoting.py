@@ -37,9 +37,7 @@ def split_rows(data: bytes, separator: str) -> Split:
     """Cut at every separator and line end that is not inside quotes."""
     codes, is_end = np.frombuffer(data, np.uint8), are_line_ends(data)
     insides = _inside_quotes(data, separator)
-    runs = np.diff(insides, prepend=0, append=len(data))
-    is_outside = np.repeat(np.arange(len(runs)) & 1 == 0, runs)
-    stops = np.flatnonzero((is_end | (codes == ord(separator))) & is_outside)
+    stops = _outside(np.flatnonzero(is_end | (codes == ord(separator))), insides)
     spans = np.column_stack([np.append(0, stops[:-1] + 1), stops])
     if b"\r" in data:
         spans[:, 1] -= (codes[stops - 1] == ord("\r")) & (spans[:, 0] < stops)
@@ -71,10 +69,19 @@ def _inside_quotes(data: bytes, separator: str) -> strings.Rows:
     places[::2] += 1
     outside = codes.take(places + np.tile([-2, 1], len(places))[: len(places)])
     if is_tidy(outside, separator):
-        return places[outside != ord('"')]
+        return places.compress(outside != ord('"'))
     ends = re.escape(separator) + r"\r\n"
     cells = re.finditer(rf"[{ends}] *+{QUOTED} *+(?=[{ends}])".encode(), b"\n" + data)
     return np.array([cell.span(1) for cell in cells], np.intp).ravel() - 1
+
+
+def row_ends(data: bytes, separator: str) -> strings.Rows:
+    """Return the byte after each row."""
+    return _outside(np.flatnonzero(are_line_ends(data)), _inside_quotes(data, separator)) + 1
+
+
+def _outside(places: strings.Rows, insides: strings.Rows) -> strings.Rows:
+    return places.compress(np.searchsorted(insides, places, "right") & 1 == 0)
 
 
 def _may_be_open(data: bytes, separator: str) -> bool:
@@ -91,7 +98,7 @@ def whole_rows(blocks: Iterable[Lines], separator: str) -> Iterator[Lines]:
             lines, rest = Lines(rest.data + lines.data, rest.first), None
         if _may_be_open(lines.data, separator):
             # One more quote closes any cell that is open, and is otherwise a row by itself.
-            cut = np.append(0, split_rows(lines.data + b'"\n', separator).ends)[-2]
+            cut = np.append(0, row_ends(lines.data + b'"\n', separator))[-2]
             lines, rest = Lines(lines.data[:cut], lines.first), lines.after(cut)
         yield lines
         if rest and len(rest.data) > LINE_LIMIT:

@@ -15,6 +15,7 @@ LINE_LIMIT_TEXT = "1 MiB"
 
 MAX_CELLS = 1 << 20
 """The cells of a block once its short rows are padded."""
+_MAX_ROWS = 1 << 15  # each may be given a long reason
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def with_few_cells(
     blocks: Iterable[Lines], width: int, row_ends: Callable[[bytes], Rows] = line_ends
 ) -> Iterator[Lines]:
     """Cut the blocks that would swell when their short rows are padded to a table's width."""
-    rows = max(MAX_CELLS // width, 1)
+    rows = min(max(MAX_CELLS // width, 1), _MAX_ROWS)
     for lines in blocks:
         if lines.count <= rows:
             yield lines
