@@ -22,6 +22,8 @@ from knightfast._files.reading.unquoted import read_unquoted
 from knightfast._files.request import Request
 from knightfast._files.summary import Doubt, Doubts
 
+_SAMPLE_CELLS = 1 << 17
+
 
 def read_delimited(
     source: Source, blocks: Iterator[Lines], request: Request, doubts: Doubts
@@ -42,7 +44,8 @@ def read_delimited(
         source.progress.note(remark)
 
     names = [""] * layout.has_row_names + layout.header.cells if layout.header else []
-    sample = [["".join(row.cells[i : i + 1]) for row in layout.sample] for i in range(width)]
+    first = layout.sample[: _SAMPLE_CELLS // width]
+    sample = [["".join(row.cells[i : i + 1]) for row in first] for i in range(width)]
     roles = find_roles(names, sample, request, source.progress.note)
     labels = {index: role for role, index in roles.items()}
     names = names or [labels.get(index, numbered_name(index)) for index in range(width)]

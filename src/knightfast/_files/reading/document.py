@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import msgspec
 
@@ -47,7 +47,7 @@ def as_lines(
             return _pieces(data), "line"  # whose reader names the line, and takes NaN
         raise refusal(f"cannot be read ({error})") from None
     if isinstance(whole, dict):
-        if is_one_line and len(whole) <= MAX_KEYS and _is_one_row(whole, request):
+        if is_one_line and _is_one_row(dict(islice(whole.items(), MAX_KEYS)), request):
             return _pieces(data), "line"
         keys = [key for key, text in whole.items() if bytes(text)[:1] == b"["]
         data = bytearray(whole[keys[0]] if len(keys) == 1 else b"")
