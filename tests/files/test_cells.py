@@ -146,6 +146,8 @@ def test_intervals_are_written_as_duckdb_writes_them(tmp_path):
         ([[1, 2]], pa.list_(pa.int8(), 2), "[1, 2]"),
         ([[("a", 1)]], pa.map_(pa.string(), pa.int8()), '[["a", 1]]'),
         ([{"at": datetime.datetime(2024, 2, 1)}], None, '{"at": "2024-02-01 00:00:00"}'),
+        ([-800_000], pa.date32(), "-0221-09-04"),
+        ([[datetime.datetime(9999, 12, 31, 23)]], None, '["9999-12-31 23:00:00"]'),
         ([datetime.timedelta(days=1)], None, "1 day, 0:00:00"),
     ],
 )

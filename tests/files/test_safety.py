@@ -15,8 +15,10 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
+from knightfast._files.answering.answers import Answerer
 from knightfast._files.reading.text import LINE_LIMIT
-from knightfast._files.writing.destination import open_destination
+from knightfast._files.writing import writers
+from knightfast._files.writing.destination import Sink, open_destination
 
 from support import run
 
@@ -178,6 +180,28 @@ def test_an_output_that_cannot_be(batch, output, message):
 def test_the_null_device_is_not_standard_output():
     done = subprocess.run([*COMMAND, "-", "-o", os.devnull], input=b"g2 a8", capture_output=True)
     assert (done.returncode, done.stdout) == (0, b"")
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("can't start new thread")])
+def test_too_little_memory(batch, old, monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(Answerer, "__call__", fail)
+    assert "not enough memory" in batch("g2 a8", "-o", old).refusal()
+
+
+def test_a_full_disk_met_by_an_early_row_group(batch, old, monkeypatch):
+    write = Sink.write
+
+    def fail_in_the_background(sink, data):
+        if threading.current_thread() is not threading.main_thread():
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(sink, data)
+
+    monkeypatch.setattr(writers, "_ROW_GROUP_BYTES", 1)
+    monkeypatch.setattr(Sink, "write", fail_in_the_background)
+    assert "No space left" in batch(MANY, "-o", old, "--format", "parquet").refusal()
 
 
 def test_a_missing_input(command, old):

@@ -98,9 +98,15 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Answer the file."""
-    with needs_extra("files", "knightfast batch"):
-        from knightfast._files import job
-        from knightfast._files.request import Request
+    try:
+        with needs_extra("files", "knightfast batch"):
+            from knightfast._files import job
+            from knightfast._files.request import Request
+    except ModuleNotFoundError:
+        raise
+    except (ImportError, MemoryError) as error:  # as under a low `ulimit -v`
+        cause = str(error).strip().rpartition("\n")[2] or "there is not enough memory"
+        raise ValueError(f"NumPy or pyarrow cannot be loaded: {cause}") from None
 
     if args.each_knight and args.start_column is not None:
         raise ValueError("--each-knight answers for every knight; leave out --start-column")

@@ -88,7 +88,7 @@ def matching(text: pa.StringArray, rows: Rows, pattern: str, *, invert: bool = F
     """Return those of some rows in which a regular expression is found, or else is not."""
     if not len(rows):
         return rows
-    return rows[flags(pc.match_substring_regex(text.take(rows), pattern)) != invert]
+    return rows.compress(flags(pc.match_substring_regex(text.take(rows), pattern)) != invert)
 
 
 def are_blank(text: pa.StringArray) -> Flags:

@@ -1,6 +1,7 @@
 """Columns of any Arrow type, as the text of cells and as JSON."""
 
 import math
+import re
 import struct
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +14,7 @@ from knightfast._files import strings
 from knightfast._files.json_values import quote
 
 _ESCAPED = bytes(range(32)) + b'"\\'
-_CALENDAR = np.array(["0001-01-02", "9999-12-31"], "datetime64[D]")  # in any time zone
+_CALENDAR = np.array(["0001-01-01", "10000-01-01"], "datetime64[D]")
 
 
 def plain(column: pa.Array) -> pa.Array:
@@ -104,7 +105,7 @@ def _times(column: pa.Array, spell: Callable[[pa.Array], pa.Array]) -> pa.String
     zone = "Z" if getattr(kind, "tz", None) else ""
     endless = {(end := np.iinfo(counts.dtype).max): "infinity", -end: "-infinity"}  # as in DuckDB
     far = [
-        endless.get(int(count)) or str(time).replace("T", " ") + zone
+        endless.get(int(count)) or re.sub(r"^-(?=...-)", "-0", f"{time!s}{zone}").replace("T", " ")
         for count, time in zip(counts[is_far], times[is_far], strict=True)
     ]
     near = spell(pc.if_else(is_far, None, column))

@@ -47,7 +47,7 @@ def choose_writer(request: Request, table: Table, sink: Sink, answers: pa.Schema
     is_for_reading = table.format == "parquet" and request.output == STANDARD_STREAM
     match named_format(request) or ("csv" if is_for_reading else table.format):
         case "parquet":
-            return ParquetWriter(sink, table.schema, answers)
+            return ParquetWriter(sink, table.schema, answers, table.holds_games)
         case "jsonl":
             return JsonLinesWriter(sink, table.schema, answers)
         case "tsv":

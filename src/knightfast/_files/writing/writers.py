@@ -160,18 +160,14 @@ class JsonLinesWriter(Writer):
 class ParquetWriter(Writer):
     """Gathers blocks into row groups of a useful size, and writes one while the next is made."""
 
-    def __init__(self, sink: Sink, given: pa.Schema, answers: pa.Schema) -> None:
+    def __init__(self, sink: Sink, given: pa.Schema, answers: pa.Schema, of_games: bool) -> None:
         super().__init__(sink, given, answers)
         fields = [field.with_name(key) for field, key in zip(self._schema, self._keys, strict=True)]
         self._schema = pa.schema(fields, given.metadata)
-        # The least and the greatest of the answers' text tell nothing, and are slow to find.
+        # Moves and tags come in no order, so their least and greatest are not worth the time.
         numbers = [field.name for field in fields if field.type != pa.string()]
-        self._file = pq.ParquetWriter(
-            pa.PythonFile(sink, "w"),
-            self._schema,
-            write_batch_size=1 << 13,
-            write_statistics=self._keys[: len(given)] + numbers,
-        )
+        tuning = {"write_statistics": numbers, "write_batch_size": 1 << 13} if of_games else {}
+        self._file = pq.ParquetWriter(pa.PythonFile(sink, "w"), self._schema, **tuning)
         self._group: list[pa.RecordBatch] = []
         self._group_bytes = 0
         self._thread = ThreadPoolExecutor(1)
