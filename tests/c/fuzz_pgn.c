@@ -70,7 +70,8 @@ static size_t read_part(summary *all, const uint8_t *data, size_t stop, size_t l
                         bool is_last) {
     char *const text = exact_copy(data, length);
     chunk.tags = malloc(length);
-    const kf_pgn_part part = {text, stop, length, is_last, all->games > 0};
+    const kf_pgn_part part = {text, stop, length, is_last};
+    chunk.is_after_result &= all->games > 0;
     const size_t used = kf_read_pgn(&chunk, part, &all->place);
     CHECK(is_last ? used == length : used <= stop);
     add_chunk(all);

@@ -166,12 +166,17 @@ def test_a_bad_game_is_named_and_costs_no_other(text, line, reason):
         read(whole)
 
 
+def test_an_open_comment_does_not_end_in_the_next_game():
+    text = '1. e4 { [%clk 0:0[Event "Next"] 1. e4 { [%clk 0:01:00] } 1... e5 *'
+    assert main_lines(text) == [(1, "the comment '{ [%clk 0:0' is not closed"), "e2e4 e7e5"]
+
+
 def test_a_file_that_is_cut_short_loses_its_last_game_aloud():
     for length in range(len('[Event "'), len(GOOD.rstrip()) - len("1-0") + 1):
         cut = GOOD[:length]
         if length > len('[Event "Good"]\n[') and not cut.endswith("\n"):
             assert isinstance(main_lines(GOOD + cut)[1], tuple), cut
-    assert main_lines('[Result "1-0"]\n1. e4') == ["e2e4"]  # as one game is often pasted
+    assert main_lines('[Result "1-0"]\n1. d4\n[Result "1-0"]\n1. e4') == ["d2d4", "e2e4"]
 
 
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 " * 5000

@@ -27,7 +27,7 @@ cdef extern from "read/pgn.h" nogil:
 
     ctypedef struct kf_chunk:
         kf_plies wanted
-        bint stops_at_invalid
+        bint stops_at_invalid, is_after_result
         kf_board *boards
         kf_row *rows
         char *tags
@@ -43,7 +43,7 @@ cdef extern from "read/pgn.h" nogil:
     ctypedef struct kf_pgn_part:
         const char *text
         size_t stop, length
-        bint is_last, follows_games
+        bint is_last
 
     bint kf_chunk_is_full(const kf_chunk *chunk)
     size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place)
@@ -80,23 +80,26 @@ cdef class GameReader:
         PyMem_RawFree(self.chunk)
         release(&self.tags)
 
-    def read(self, bytes text not None, size_t start, size_t stop, place, is_last, follows_games):
+    def read(self, bytes text not None, size_t start, size_t stop, place, is_last, after_result):
         """Read a chunk of the games that end by `stop`; `place` is None except in too long a game.
 
-        Return them, where they end, the next place, their lines, and whether more may follow.
+        Return them, where they end, the next place, their lines, whether the last had a result, and
+        whether more may follow.
         """
         if not start <= stop <= <size_t>len(text):
             raise IndexError("start and stop must lie in the text")
         cdef kf_pgn_part part = kf_pgn_part(
-            <const char *>text + start, stop - start, len(text) - start, is_last, follows_games
+            <const char *>text + start, stop - start, len(text) - start, is_last
         )
         cdef kf_pgn_place here = place or kf_pgn_place(False, False, 0, 0)
         self.begin()
         self.chunk.tags = reserve(&self.tags, part.length)
+        self.chunk.is_after_result = after_result
         with nogil:
             start += kf_read_pgn(self.chunk, part, &here)
         place = <object>here if here.is_skipping else None
-        return self.end(), start, place, self.chunk.line_count, kf_chunk_is_full(self.chunk)
+        lines, is_full = self.chunk.line_count, kf_chunk_is_full(self.chunk)
+        return self.end(), start, place, lines, self.chunk.is_after_result, is_full
 
     def replay(self, Column texts not None, Column fens not None, first, stop):
         """Read some rows of two columns, which may be broadcast, and return a list of chunks."""

@@ -59,12 +59,11 @@ class Games(NamedTuple):
 class Chunk:
     """The positions of some whole games, a row each. A column is made when it is asked for."""
 
-    boards: Boards
-    """The positions, for `batch.position_distance` and its like."""
     invalid: list[Invalid]
     """(game, line, reason) for each of these games that gave no rows, under errors="coerce"."""
 
     _first_game: int
+    _boards: NDArray[np.void]
     _rows: NDArray[np.void]
     _tags: bytes
     _sizes: NDArray[np.uint32]
@@ -77,7 +76,7 @@ class Chunk:
         """Join parts that follow one another."""
         games = accumulate((part.game_count for part in parts), initial=0)
         chunk = object.__new__(cls)
-        chunk.boards = Boards._of(_joined([part.boards for part in parts]).view(BOARD))
+        chunk._boards = _joined([part.boards for part in parts]).view(BOARD)
         chunk.invalid = [
             Invalid(first_game + before + game, first_line + line, reason)
             for part, before in zip(parts, games, strict=False)
@@ -96,6 +95,11 @@ class Chunk:
         first, last = self._first_game, self._first_game + len(self._sizes) - 1
         games = f"games {first:,} to {last:,}" if first <= last else "no games"
         return f"<Chunk of {len(self):,} positions, from {games}>"
+
+    @cached_property
+    def boards(self) -> Boards:
+        """The positions, for `batch.position_distance` and its like."""
+        return Boards._of(self._boards)
 
     @cached_property
     def game(self) -> NDArray[np.int64]:
@@ -189,7 +193,7 @@ class Chunk:
 
     def _fen_buffers(self) -> Iterator[tuple[NDArray[np.int32], bytes]]:
         for rows in self._slices():
-            yield native.game_fens(self.boards._rows[rows], self._rows[rows])
+            yield native.game_fens(self._boards[rows], self._rows[rows])
 
     def _tag_values(self, name: object) -> list[str | None]:
         """Return each game's tag."""

@@ -50,6 +50,8 @@ class _Step(NamedTuple):
     end: int
     place: Any
     lines: int
+    after_result: bool
+    is_full: bool
 
 
 def read(
@@ -152,7 +154,7 @@ def _steps(content: Content, options: Options) -> Generator[_Step, None, None]:
     def read_ahead(part: _Part) -> tuple[_Part, Iterable[_Step] | None]:
         return part, list(_read_part(options, part, None, False)) if part.is_guess else None
 
-    left, place, has_games = b"", None, False
+    left, place, after_result = b"", None, False
     with closing(in_order(read_ahead, _parts(content), options.workers)) as parts:
         for part, steps in parts:
             if streams.BLOCK < len(left) <= MAX_GAME and not part.is_last:
@@ -160,23 +162,24 @@ def _steps(content: Content, options: Options) -> Generator[_Step, None, None]:
                 continue
             if left or place or steps is None:
                 part = part._replace(text=left + part.text, stop=len(left) + part.stop)
-                steps = _read_part(options, part, place, has_games)
+                steps = _read_part(options, part, place, after_result)
             for step in steps:
                 yield step
-                has_games |= step.games.game_count > 0
+                after_result = step.after_result if step.games.game_count else after_result
             left, place = part.text[step.end : part.stop], step.place
 
 
-def _read_part(options: Options, part: _Part, place: Any, has_games: bool) -> Iterator[_Step]:
-    end, is_full = 0, True
+def _read_part(options: Options, part: _Part, place: Any, after_result: bool) -> Iterator[_Step]:
+    end = 0
     with options.reader() as reader:
-        while is_full:
-            games, end, place, lines, is_full = reader.read(
-                part.text, end, part.stop, place, part.is_last, has_games
+        while True:
+            games, *state = reader.read(
+                part.text, end, part.stop, place, part.is_last, after_result
             )
-            yield (step := _Step(Games(*games), end, place, lines))
-            has_games |= step.games.game_count > 0
-            is_full &= not (options.raises and step.games.invalid)
+            yield (step := _Step._make([Games(*games), *state]))
+            if not step.is_full or (options.raises and step.games.invalid):
+                return
+            end, place, after_result = step.end, step.place, step.after_result
 
 
 def _parts(content: Content) -> Iterator[_Part]:

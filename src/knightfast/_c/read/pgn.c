@@ -266,6 +266,18 @@ static void begin_game(reader *r, kf_chunk *chunk, const char *start, const char
     r->invalid = (kf_invalid){.side = KF_NEITHER};
 }
 
+/* The next token, or the rest of the one in which the last window ended. */
+static void take_token(reader *r, kf_token *token) {
+    token->kind = KF_AT_MARK;
+    token->text = (kf_text){r->tokens.at, r->tokens.at};
+    if (r->place.closer == '}')
+        token->kind = kf_finish_comment(&r->tokens);
+    else if (r->place.closer)
+        kf_finish_line(&r->tokens);
+    else
+        kf_next_token(&r->tokens, token);
+}
+
 /* Reads to the end of a game. Unless the text is whole, it gives up at a token that may be cut. */
 static ending read_game(reader *r, bool is_whole) {
     kf_token token;
@@ -275,17 +287,8 @@ static ending read_game(reader *r, bool is_whole) {
         if (r->place.has_moves && !r->place.depth && !r->after_lone_n && is_playing(r))
             r->upto = r->tokens.at =
                 kf_play_known(&r->line, &r->chunk->known, r->tokens.at, r->tokens.end);
-        const char *const gap = r->resume = r->tokens.at;
-        const char closer = r->place.closer;
-        token.kind = KF_AT_MARK;
-        token.text = (kf_text){gap, gap};
-        if (closer == '}')
-            token.kind = kf_finish_comment(&r->tokens);
-        else if (closer)
-            kf_finish_line(&r->tokens);
-        else
-            kf_next_token(&r->tokens, &token);
-
+        const char *const gap = r->tokens.at;
+        take_token(r, &token);
         const bool is_next_game = token.kind == KF_AT_UNCLOSED && r->tokens.at < r->tokens.end;
         r->resume = token.text.from;
         if (r->tokens.wants_more && !is_whole && !is_next_game) return NOT_ENDED;
@@ -348,13 +351,14 @@ static bool finds_game(kf_tokens *tokens, kf_token *token) {
                          : token->kind == KF_AT_NUMBER ? numbers_a_move(tokens, token)
                                                        : false;
     tokens->at = is_game ? token->text.from : token->text.upto;
-    if (token->kind == KF_AT_UNCLOSED &&
-        tokens->at == tokens->end) /* a stray brace hides nothing */
+    /* A stray brace must not hide games that have no tags. */
+    if (token->kind == KF_AT_UNCLOSED && tokens->at == tokens->end)
         while (tokens->at[-1] != '{') tokens->at--;
     return is_game;
 }
 
-/* Whether a last game lacks the result that its tag promises, and even a line end. */
+/* Whether a last game lacks the result that its tag promises, and even a line end. That is suspect
+ * in a file whose other games have their results. */
 static bool is_cut_off(const reader *r) {
     const kf_text result = r->tags.result;
     return !kf_ends_line(r->tokens.end[-1]) &&
@@ -407,7 +411,7 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place) {
         if (!how) pause_game(&r, &next);
         if (r.tokens.at > stop) break;
         if (!how || r.upto - at > KF_MAX_GAME) refuse_long_game(&r);
-        if (how == BY_END_OF_TEXT && (part.follows_games || chunk->game_count) && is_cut_off(&r))
+        if (how == BY_END_OF_TEXT && chunk->is_after_result && is_cut_off(&r))
             refuse(&r, KF_CUT_GAME, (kf_text){r.upto, r.upto});
 
         if (r.invalid.fault.code) {
@@ -415,6 +419,7 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place) {
             counted = at;
         }
         if (!place->is_skipping) end_game(&r, chunk->line_count, end);
+        chunk->is_after_result = how == BY_RESULT && !place->is_skipping;
         *place = next;
         at = r.tokens.at;
     }

@@ -35,6 +35,7 @@ typedef struct {
     char *tags; /* as long as the text: the tags of the games that have rows */
 
     size_t game_count, invalid_count, line_count;
+    bool is_after_result; /* whether the game read last ended with one; may be set beforehand */
     kf_offsets offsets[KF_CHUNK_GAMES + 1];
     kf_known_moves known;
     kf_invalid invalid[KF_CHUNK_GAMES];
@@ -51,7 +52,7 @@ typedef struct {
 typedef struct {
     const char *text;
     size_t stop, length; /* games must end by `stop`; the rest may show that they do */
-    bool is_last, follows_games;
+    bool is_last;
 } kf_pgn_part;
 
 bool kf_chunk_is_full(const kf_chunk *chunk);

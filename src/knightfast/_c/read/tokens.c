@@ -112,12 +112,11 @@ static const char *find(const char *at, const char *end, char c) {
     return found ? found : end;
 }
 
-/* The first tag that ends a line, or `end`. */
-static const char *next_tag_line(const char *at, const char *end) {
+static const char *next_tag(const char *at, const char *end) {
     kf_tag tag;
     while ((at = find(at, end, '[')) < end) {
         const bool is_tag = kf_read_tag(at, end, &tag);
-        if (is_tag && tag.is_quoted && tag.upto < end && kf_ends_line(*tag.upto)) break;
+        if (is_tag && tag.is_quoted && !tag.is_cut) break;
         at = is_tag ? tag.upto : at + 1;
     }
     return at;
@@ -132,7 +131,7 @@ kf_token_kind kf_finish_comment(kf_tokens *tokens) {
             tokens->at = close + 1;
             return KF_AT_COMMENT;
         }
-        at = next_tag_line(at, open);
+        at = next_tag(at, open);
         tokens->wants_more |= open == tokens->end;
         if (at < open || open == tokens->end) {
             tokens->at = at;
