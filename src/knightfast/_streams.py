@@ -38,6 +38,7 @@ _WIDE_MARKS = (  # the mark of UTF-32 LE begins with that of UTF-16 LE
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 # As Windows reads it: the five bytes that Python's codec refuses stand for themselves.
 _WINDOWS_1252 = "".join(bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(256))
 
@@ -274,6 +275,12 @@ def narrowed(blocks: Iterator[bytes]) -> Iterator[bytes]:
             f"the input begins as {encoding.upper()} but is damaged or cut short "
             f"({error.reason}); save it again, as UTF-8 if you can"
         ) from None
+
+
+def is_text(head: bytes) -> bool:
+    """Tell narrowed text from anything else by how few control characters it begins with."""
+    head = head[:4096]
+    return len(_CONTROL.findall(head)) <= 2 + len(head) // 32
 
 
 def decoded(line: bytes) -> str:

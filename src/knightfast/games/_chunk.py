@@ -96,7 +96,7 @@ class Chunk:
         games = f"games {first:,} to {last:,}" if first <= last else "no games"
         return f"<Chunk of {len(self):,} positions, from {games}>"
 
-    @cached_property
+    @property
     def boards(self) -> Boards:
         """The positions, for `batch.position_distance` and its like."""
         return Boards._of(self._boards)

@@ -31,7 +31,6 @@ _BOUNDARIES = (
     (b"\n", b"1."),
 )
 _SEARCHED = 1 << 17  # bytes at the end of a block
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
 class _Part(NamedTuple):
@@ -49,8 +48,10 @@ class _Step(NamedTuple):
     games: Games
     end: int
     place: Any
+    """None, except in a game that is too long to hold."""
     lines: int
     after_result: bool
+    """Whether the last game ended with a result."""
     is_full: bool
 
 
@@ -187,7 +188,7 @@ def _parts(content: Content) -> Iterator[_Part]:
     text, is_guess = next(blocks, b""), True
     if text.startswith(b"PAR1"):
         raise ValueError(f"{content.name} is Parquet; give its column of games to games.replay")
-    if len(_CONTROL.findall(text, 0, 4096)) > 2 + len(text[:4096]) // 32:
+    if not streams.is_text(text):
         raise ValueError(f"{content.name} is not text, nor packed by gzip, bzip2, xz, zstd or zip")
     for block in blocks:
         start = _probable_start(text)
