@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import random
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from knightfast._files.reading import delimited
 from knightfast._files.values import as_json, as_text, interval_text
 from knightfast._files.writing import writers
 
@@ -177,3 +179,22 @@ def test_a_wide_table_in_every_format(batch, monkeypatch):
     batch(text, "-o", "out.parquet")
     assert pq.read_table("out.parquet").to_pylist() == expected
     assert pq.read_metadata("out.parquet").num_row_groups > 1
+
+
+@pytest.mark.usefixtures("small_pieces")
+@pytest.mark.parametrize(
+    "flags", ["", "--within 3", "--format tsv", "--format jsonl", "--verbatim"]
+)
+def test_rows_that_are_copied_whole_come_out_as_any_others(batch, monkeypatch, flags):
+    rng = random.Random(11)
+    cells = [*["", " ", "x", "-5", "é", "a;b", "c3", "\t"] * 20, "=A1", ",", '"q"']
+    rows = [
+        [rng.choice(cells), *rng.choices(["g2", "a8", "b3", "", "9"], k=2), rng.choice(cells)]
+        for _ in range(600)
+    ]
+    ends = rng.choices(["\n", "\r\n", "\r"], [50, 50, 1], k=len(rows))
+    text = "x,start,end,y\n" + "".join(map(str.__add__, map(",".join, rows), ends))
+    whole = batch(text, *flags.split())
+    monkeypatch.setattr(delimited, "read_unquoted", lambda *_: None)
+    assert whole == batch(text, *flags.split())
+    assert whole.status == 1

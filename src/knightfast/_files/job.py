@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from knightfast._files.answering.answers import Answerer, Answers
+from knightfast._files.answering.answers import Answerer
 from knightfast._files.block import Block, Table
 from knightfast._files.progress import Progress
 from knightfast._files.reading.reader import read_table
 from knightfast._files.reading.source import open_source
 from knightfast._files.request import Note, Request
-from knightfast._files.summary import Doubts, Summary
+from knightfast._files.summary import Doubts, Summary, Tally
 from knightfast._files.writing.destination import Sink, is_terminal, open_destination
 from knightfast._files.writing.formats import check_output, choose_writer
 from knightfast._files.writing.writers import Encoded
@@ -21,6 +22,8 @@ from knightfast._streams import BLOCK
 from knightfast._workers import parse_workers
 
 _USUAL_KNIGHTS = 4
+_MOST_WORKERS = 4
+"""Reading and writing, on one thread, are a fifth of the work, and each worker costs memory."""
 
 
 def run(request: Request, note: Note) -> int:
@@ -29,6 +32,8 @@ def run(request: Request, note: Note) -> int:
     Bad input raises ValueError, and trouble with a file OSError.
     """
     check_output(request)
+    most_workers = _MOST_WORKERS // 2 if request.each_knight else _MOST_WORKERS  # larger blocks
+    request = replace(request, workers=min(parse_workers(request.workers), most_workers))
     doubts = Doubts()
     # The input is closed before the output takes its place, for they may be one file.
     with (
@@ -62,14 +67,13 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
     answerer = Answerer(table.roles, request, doubts)
     writer = choose_writer(request, table, sink, answerer.schema)
     summary = Summary(table.unit)
-    workers = parse_workers(request.workers)
 
-    def work(parse: Callable[[], Block]) -> tuple[Answers, Iterable[Encoded]]:
+    def work(parse: Callable[[], Block]) -> tuple[Tally, Iterable[Encoded]]:
         block = parse()
         answers, most = answerer(block), _USUAL_KNIGHTS * len(block.lines)
         encoded = (writer.encode(block, part.pick, part.columns) for part in answers.parts(most))
         # With a row for each of many knights, a block swells, and is encoded only as it is written.
-        return answers, encoded if len(answers.columns[0]) > most else list(encoded)
+        return answers.tally, encoded if answers.tally.kept > most else list(encoded)
 
     def write(encoded: Encoded) -> None:
         for part in encoded.parts:
@@ -81,13 +85,12 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
     # That spares a page fault for every 2 kB of input.
     np.empty(16 * BLOCK, np.uint8)
     write(writer.header())
-    with closing(in_order(work, table.blocks, workers)) as results:
-        for answers, encoded in results:
-            summary.add(answers.tally)
+    with closing(in_order(work, table.blocks, request.workers)) as results:
+        for tally, encoded in results:
+            summary.add(tally)
             if request.strict and summary.first_fault:
                 raise ValueError(f"{summary.first_fault} (without --strict, bad rows are marked)")
             for part in encoded:
                 write(part)
-            summary.written += len(answers.columns[0])
     writer.finish()
     return summary

@@ -75,6 +75,7 @@ class Tally(NamedTuple):
     """How many valid rows have each status."""
     invalid_lines: NDArray[Any]
     first_reason: str
+    kept: int
 
 
 class Summary:
@@ -85,11 +86,12 @@ class Summary:
         self.statuses: Counter[str] = Counter()
         self.invalid = Places()
         self.first_fault = ""
-        self.written = self.formulas = 0
+        self.kept = self.formulas = 0
 
     def add(self, tally: Tally) -> None:
         """Count the next block."""
         self.statuses.update(tally.statuses)
+        self.kept += tally.kept
         if len(tally.invalid_lines) and not self.first_fault:
             self.first_fault = f"{self.unit} {tally.invalid_lines[0]}: {tally.first_reason}"
         self.invalid.add(tally.invalid_lines)
@@ -100,7 +102,7 @@ class Summary:
         if self.invalid.count:
             counts.append(f"{self.invalid.count:,} invalid ({self.invalid.describe(self.unit)})")
         rows = self.statuses.total() + self.invalid.count
-        kept = f"; --within kept {self.written:,}" * (self.written < rows)
+        kept = f"; --within kept {self.kept:,}" * (self.kept < rows)
         yield counted(rows, "row") + f": {', '.join(counts)}" * bool(counts) + kept
         if self.first_fault:
             yield self.first_fault

@@ -33,7 +33,7 @@ class Answers(NamedTuple):
 
     def parts(self, most: int) -> Iterator["Answers"]:
         """Yield so many answers at a time, which must be no fewer than the block has rows."""
-        for start in range(0, len(self.columns[0]), max(most, 1)):
+        for start in range(0, self.tally.kept, max(most, 1)):
             rows = None if self.rows is None else self.rows[start : start + most]
             yield Answers([column.slice(start, most) for column in self.columns], rows, self.tally)
 
@@ -93,21 +93,21 @@ class Answerer:
         # Each status is a place in one list: the labels, and then every reason.
         reasons = pa.concat_arrays([each.reasons for each in faults])
         statuses = pa.concat_arrays([pa.array(_LABELS), strings.concatenate("invalid: ", reasons)])
-        rows, firsts = np.unique(np.concatenate([each.rows for each in faults]), return_index=True)
+        bad, firsts = np.unique(np.concatenate([each.rows for each in faults]), return_index=True)
         places = np.zeros(len(block.lines), np.intp)
-        places[rows] = len(_LABELS) + firsts
+        places[bad] = len(_LABELS) + firsts
         places = places if found.rows is None else places[found.rows]
         distance = np.where(places, INVALID, found.distance)
         places = np.where(places, places, -np.minimum(distance, 0))
 
-        counts = {name: int(np.count_nonzero(places == -code)) for code, name in _STATUSES.items()}
-        tally = Tally(counts, block.lines[rows], reasons[firsts[0]].as_py() if len(rows) else "")
         answers = [*_route_columns(found._replace(distance=distance)), statuses.take(places)]
-        if (within := self._request.within) is None:
-            return Answers(answers, found.rows, tally)
-        kept = np.flatnonzero((distance == INVALID) | ((distance >= 0) & (distance <= within)))
-        rows = kept if found.rows is None else found.rows[kept]
-        return Answers([column.take(kept) for column in answers], rows, tally)
+        rows = found.rows
+        if (within := self._request.within) is not None:
+            kept = np.flatnonzero((distance == INVALID) | ((distance >= 0) & (distance <= within)))
+            answers, rows = [c.take(kept) for c in answers], kept if rows is None else rows[kept]
+        counts = {name: int(np.count_nonzero(places == -code)) for code, name in _STATUSES.items()}
+        first = reasons[firsts[0]].as_py() if len(bad) else ""
+        return Answers(answers, rows, Tally(counts, block.lines[bad], first, len(answers[0])))
 
 
 def _route_columns(found: questions.Found) -> list[pa.Array]:
