@@ -111,6 +111,20 @@ def test_what_is_not_settled_names_its_flag(batch, text, flags, message):
     assert message in batch(text, *flags.split()).refusal()
 
 
+@pytest.mark.parametrize(
+    "text", ["id,line\n1,e4 e5 Nf3\n", "Open,e4 e5 Nf3\n", "1,e2e4 e7e5 g1f3\n"]
+)
+def test_moves_alone_begin_at_the_initial_position(batch, text):
+    done = batch(text, "--moves-column", 2, "--target", "d4")
+    assert (done.column("distance"), done.column("best_knight")) == (["2"], ["b8"])
+
+
+def test_each_knight_needs_neither_a_start_nor_an_end(batch):
+    done = batch(f"fen,knight\n{START},b1\n", "--each-knight")
+    assert done.column("square") == ["b1", "g1", "b8", "g8"]
+    assert "needs positions" in batch("start,end\ng2,a8\n", "--each-knight").refusal()
+
+
 def test_a_column_without_a_name_can_be_ignored(batch):
     assert batch("e5,g2,a8\n", "--ignore-column", 1).column("distance") == ["4"]
 
@@ -155,7 +169,13 @@ def test_comments_are_dropped_with_one_note(batch, comment, row):
 
 @pytest.mark.parametrize(
     "text",
-    ["#1,g2,a8\n", "#a g2 a8\n", "#,start,end\n# 1,g2,a8\n", "% done,start,end\n%5,g2,a8\n"],
+    [
+        "#1,g2,a8\n",
+        "#a g2 a8\n",
+        "#3 x g2 a8\n",
+        "#,start,end\n# 1,g2,a8\n",
+        "% done,start,end\n%5,g2,a8\n",
+    ],
 )
 def test_a_label_is_no_comment(batch, text):
     done = batch(text)

@@ -80,6 +80,12 @@ def test_an_array_of_records(batch, whole, indent):
     assert ("reading the array 'rows'" in done.err) == isinstance(whole, dict)
 
 
+def test_an_array_with_old_line_ends_or_in_a_fence(batch):
+    text = json.dumps(RECORDS, indent=1)
+    assert "2 rows: 2 ok" in batch(text.replace("\n", "\r")).err
+    assert "JSON below a comment or a fence" in batch(f"```json\n{text}\n```").refusal()
+
+
 def test_an_array_keeps_its_numbers_and_counts_its_rows(batch):
     done = batch('[\n{"start": 14,\n "end": 56, "x": [1.10, 1E400, 99999999999999999999]},\n7]')
     assert '"x": [1.10, 1E400, 99999999999999999999], "distance": 4' in done.out

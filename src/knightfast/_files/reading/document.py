@@ -39,7 +39,7 @@ def as_lines(
             return chain(_pieces(data), pieces), "line"
         if len(data) > MAX_BYTES or data.count(b",") > MAX_VALUES:
             raise refusal(f"is past the limit of {MAX_BYTES >> 20} MiB or {MAX_VALUES:,} values")
-    is_one_line = b"\n" not in data.strip()
+    is_one_line = not re.search(rb"[\r\n]", data.strip())
     try:
         whole = _decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -18,6 +18,7 @@ _BINARY = (
 )
 _TEXT = (
     (rb"(?i)<(\?xml|!doctype|html|table)", "HTML or XML", "export the table as CSV"),
+    (rb"([/`][^\r\n]*+\s++)++\[\s*+\{", "JSON below a comment or a fence", "remove those lines"),
     (rb"\{\\rtf", "rich text", "save it as plain text"),
 )
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")

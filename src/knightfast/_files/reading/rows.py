@@ -14,8 +14,9 @@ from knightfast._files.reading.text import line_ends
 SPACES, WHOLE_LINE, LABELLED = BY_LINE = ("white space", "none", "before a FEN")
 """The separators of `g2 a8` lines, of EPD lines, and of `start: FEN` lines."""
 
-COMMENT = rf"[ \t]*+[#%](?!\w*+[,;|]\S|\w++(?:\t\S| ++(?:{SQUARE} ++{SQUARE}|{BOARD})))"
-"""How a comment begins. In `#1,g2,a8` the mark begins a label."""
+_LABEL = rf"\d|\w*+[,;|]\S|\w++(?:\t\S| ++(?:{SQUARE} ++{SQUARE}|{BOARD}))"
+COMMENT = rf"[ \t]*+[#%](?!{_LABEL})"
+"""How a comment begins. In `#1 g2` and `#id,start,end` the mark begins a label."""
 
 _ROUTE = rf"^({SQUARE})(?: *(?:-*>|=>|→) *({SQUARE})\b|(?: *[-\x{{2013}}] *)?({SQUARE})$)"
 _WORD = re.compile(rf"{QUOTED}(?!\S)|(\S+)")
