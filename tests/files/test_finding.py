@@ -101,6 +101,7 @@ def test_positions_and_blockers_are_never_left_unread_in_silence(batch, text, fl
     [
         ("source,origin,end\ng2,g2,a8\n", "", "choose one with --start-column"),
         ("start,end,walls,mask\ng2,a8,d4,0x1\n", "", "choose one with --blocked-column"),
+        ("eco\tline\nC20\t1. e4 e5\n", "--target e5", "with --moves-column"),
         ("source,destination\nParis,Rome\n", "", "no start or fen column"),
         (f"id,setup\n1,{START}\n", "--target e5", "--fen-column setup"),
         ("start,end\ng2,a8\n", "--ignore-column x", "--ignore-column must be a column's name"),

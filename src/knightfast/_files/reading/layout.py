@@ -169,7 +169,12 @@ def find_layout(data: bytes, extension: str, request: Request) -> Layout:
     data = data[: ends.take(enough, mode="clip")]
     if declared := _DECLARATION.match(data):
         return Layout(declared[1].decode(), data, request, declared.end())
-    layout = max((Layout(separator, data, request) for separator in _SEPARATORS), key=Layout.merit)
+    *trials, spaced = (Layout(separator, data, request) for separator in _SEPARATORS)
+    layout = max(trials, key=Layout.merit)
+    # A regular table under a header stays one, though its cells hold words like e4.
+    is_table = layout.header and {len(row.cells) for row in layout.sample} == {layout.width} - {1}
+    if not (is_table and spaced.sample and not spaced.sample[0].questions):
+        layout = max(layout, spaced, key=Layout.merit)
     is_epd = layout.is_epd(extension)
     if (is_epd or layout.separator == SPACES or layout.width == 1) and layout.has_labels():
         return Layout(LABELLED, data, request)
