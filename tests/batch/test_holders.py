@@ -62,6 +62,11 @@ def test_text_that_another_thread_replaces_stays_alive(hold):
         thread.join()
 
 
+@pytest.mark.parametrize("kind", ["S0", "U0", ">U0"])
+def test_text_of_no_width(kind):
+    assert batch.distance("a1", "b2", blocked=np.ndarray(2, kind)).tolist() == [4, 4]
+
+
 def test_a_dictionary_of_a_dictionary():
     inner = pa.array(["b3", None, "h8"]).dictionary_encode()
     nested = pa.DictionaryArray.from_arrays(pa.array([2, 0, None, 1], pa.int8()), inner)

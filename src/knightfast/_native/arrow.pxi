@@ -72,6 +72,7 @@ cdef str format_of(const ArrowSchema *schema):
 
 
 @cython.final
+@cython.internal
 cdef class Lease:
     """Holds what a stream handed over, and gives it back when nothing needs it any more."""
 
@@ -90,6 +91,7 @@ cdef inline bint bit_at(const void *bits, int64_t index) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class ArrowChunk:
     """One Arrow array."""
 
@@ -108,7 +110,8 @@ cdef class ArrowChunk:
             return self
         self.layout, self.width, self.is_signed = LAYOUTS.get(form, (NULLS, 0, False))
         self.has_nulls = array.null_count and self.layout != NULLS and array.buffers[0] != NULL
-        self.foreign_type = FOREIGN_TYPES.get(form, None if form in LAYOUTS else f"the Arrow type {form!r}")
+        if form in FOREIGN_TYPES or form not in LAYOUTS:
+            self.foreign_type = FOREIGN_TYPES.get(form, f"the Arrow type {form!r}")
         if schema.dictionary != NULL:
             self.dictionary = ArrowChunk().describe(schema.dictionary, array.dictionary, owner)
             self.foreign_type = self.dictionary.foreign_type
@@ -139,7 +142,7 @@ cdef class ArrowChunk:
                 continue
             if out[row].bits >= <uint64_t>self.dictionary.array.length:
                 raise ValueError("an Arrow dictionary's index is out of range")
-            if self.dictionary.layout == OFFSETS and not self.dictionary.has_nulls:  # the usual kind
+            if self.dictionary.layout == OFFSETS and not self.dictionary.has_nulls:  # most are
                 out[row] = self.dictionary.text_at(out[row].bits)
             else:
                 self.dictionary.read(out[row].bits, 1, room, out + row)
@@ -233,11 +236,12 @@ cdef class ArrowColumn(Column):
         self.chunk_count = len(self.chunks)
         places = <Placed *>reserve(&self.places, self.chunk_count * sizeof(Placed))
         for number, chunk in enumerate(self.chunks):
-            places[number] = Placed(<PyObject *>chunk, self.length, self.length + chunk.array.length)
-            self.length += chunk.array.length
+            first, self.length = self.length, self.length + chunk.array.length
+            places[number] = Placed(<PyObject *>chunk, first, self.length)
             self.foreign_type = self.foreign_type or chunk.foreign_type
             if chunk.layout == INTEGERS and chunk.dictionary is None and not chunk.has_nulls:
-                self.width, self.is_signed, self.slab_rows = chunk.width, chunk.is_signed, INTEGER_ROWS
+                self.width, self.is_signed = chunk.width, chunk.is_signed
+                self.slab_rows = INTEGER_ROWS
 
     def __dealloc__(self):
         release(&self.places)
@@ -274,7 +278,8 @@ cdef class ArrowColumn(Column):
         cdef ArrowChunk chunk
         for chunk in self.chunks:
             while chunk is not None and chunk.layout != NULLS:
-                if meet(Extent(<size_t>chunk.values(0), <size_t>chunk.values(chunk.array.length)), out):
+                low, high = <size_t>chunk.values(0), <size_t>chunk.values(chunk.array.length)
+                if meet(Extent(low, high), out):
                     return True
                 chunk = chunk.dictionary
         return False

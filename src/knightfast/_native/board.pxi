@@ -33,7 +33,7 @@ cdef kf_rules rules_of(tuple rules) except *:
 def parse_rules(avoid, capture, safe_end, legal):
     """Check the four rules, and return them as a question takes them."""
     rules = avoid, capture, safe_end, legal
-    cdef kf_rules _checked = rules_of(rules)
+    rules_of(rules)
     return rules
 
 
@@ -65,6 +65,10 @@ cdef uint64_t choose_knights(const kf_board *board, int knight, int side) except
     return chosen
 
 
+cdef inline uint64_t bits_of(object mask) except? 1:
+    return PyLong_AsUnsignedLongLongMask(mask)
+
+
 cdef Board board_in(object item):
     """Return the board of a Position, or of a python-chess board; else None."""
     cdef uint64_t pieces[7]
@@ -74,9 +78,10 @@ cdef Board board_in(object item):
         held = getattr(item, "_board", None)
         return held if type(held) is Board else None
     try:
-        masks = item.pawns, item.knights, item.bishops, item.rooks, item.queens, item.kings, sides[1]
-        for index in range(7):
-            pieces[index] = PyLong_AsUnsignedLongLongMask(masks[index])
+        pieces[0], pieces[1] = bits_of(item.pawns), bits_of(item.knights)
+        pieces[2], pieces[3] = bits_of(item.bishops), bits_of(item.rooks)
+        pieces[4], pieces[5] = bits_of(item.queens), bits_of(item.kings)
+        pieces[6] = bits_of(sides[1])
     except (AttributeError, LookupError, TypeError):
         return None
     turn = getattr(item, "turn", None)
@@ -169,7 +174,9 @@ cdef class Board:
         read_value(side, KF_SIDE, "side", &mover)
         if wanted.words:
             choose_knights(&self.board, KF_NO_SQUARE, mover)  # raises if no side is known
-        return kf_target_squares(&self.board, self.board.turn if mover == KF_NEITHER else mover, wanted)
+        if mover == KF_NEITHER:
+            mover = <int8_t>self.board.turn
+        return kf_target_squares(&self.board, mover, wanted)
 
     def terrain(self, knight, tuple rules):
         """Return what a knight may not pass through, and where it may end."""
@@ -208,8 +215,9 @@ cdef class Board:
         cdef kf_answers answers = kf_answers(&distance, &best, &path[0], NULL)
         cdef kf_knights *tried = &row.knights
         kf_answer_positions(&kf_scalar, &row.positions, answers, tried, NULL)
+        cdef const uint64_t *ends = tried.ends
         return [
-            (kf_internal_lowest(tried.home[at]), tried.ends[at], tried.blocked[at] & ~tried.ends[at])
+            (kf_internal_lowest(tried.home[at]), ends[at], tried.blocked[at] & ~ends[at])
             for at in range(tried.count)
             if tried.distance[at] == distance >= 0
         ]

@@ -4,6 +4,7 @@ cdef enum:
     FENS_AT, MOVES_AT, TARGET_AT, KNIGHT_AT, SIDE_AT  # the places of a position's arguments
 
 
+@cython.internal
 cdef class BoardJob(Job):
     """Takes positions and moves, and gives boards."""
 
@@ -70,6 +71,7 @@ def boards(Form form, tuple values, plies, errors, workers):
 
 
 @cython.final
+@cython.internal
 cdef class BitboardJob(BoardJob):
     """Takes the masks of the six kinds, White's, and the turn."""
 
@@ -93,6 +95,7 @@ def boards_of_bitboards(Form form, tuple values, errors):
 
 
 @cython.final
+@cython.internal
 cdef class CodeJob(BoardJob):
     """Takes the turn, after a column that only gives the number of rows."""
 
@@ -126,6 +129,7 @@ def boards_of_codes(ArrayColumn codes not None, Form form, tuple values, errors)
 
 
 @cython.final
+@cython.internal
 cdef class PiecesJob(Job):
     """Takes boards, and gives the squares of some kinds of piece; none in a bad row."""
 
@@ -140,7 +144,8 @@ cdef class PiecesJob(Job):
             squares = 0
             for kind in range(KF_PAWN, KF_KING + 1):
                 squares |= kf_pieces(board, kind) & (
-                    self.wanted[KF_WHITE][kind] & board.white | self.wanted[KF_BLACK][kind] & ~board.white
+                    self.wanted[KF_WHITE][kind] & board.white
+                    | self.wanted[KF_BLACK][kind] & ~board.white
                 )
             (<uint64_t *>bench.results[0])[row] = 0 if board.turn == KF_FAULTY else squares
             board += 1

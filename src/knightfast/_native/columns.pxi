@@ -132,15 +132,12 @@ cdef class ArrayColumn(Column):
     cdef const char *elements(self, Slab slab, Room *room) except NULL nogil:
         """Return a slab's elements: contiguous, aligned, and in the machine's byte order."""
         cdef char *flat = in_place(&self.array, slab)
-        cdef size_t unit = 4 if self.kind == "U" else self.width, start, at, mirror
         if flat != NULL and not self.is_swapped:
             return flat
         flat = reserve(&room.elements, slab.rows * self.width)
         transfer(&self.array, slab, flat, False)
-        for start in range(<size_t>(slab.rows * self.is_swapped) * cython.cdiv(self.width, unit)):
-            for at in range(start * unit, start * unit + unit // 2):
-                mirror = (2 * start + 1) * unit - 1 - at
-                flat[at], flat[mirror] = flat[mirror], flat[at]
+        if self.is_swapped:
+            swap_bytes(flat, slab.rows * self.width, 4 if self.kind == "U" else self.width)
         return flat
 
     cdef bint has_nulls(self, Slab slab, Room *room) except -1 nogil:
@@ -204,6 +201,15 @@ cdef class ArrayColumn(Column):
         return meet(extent_of(&self.array), out) or (
             self.nulls.buf != NULL and meet(extent_of(&self.nulls), out)
         )
+
+
+cdef void swap_bytes(char *data, size_t size, size_t unit) noexcept nogil:
+    cdef char *end = data + size
+    cdef size_t at
+    while data < end:
+        for at in range(unit // 2):
+            data[at], data[unit - 1 - at] = data[unit - 1 - at], data[at]
+        data += unit
 
 
 cdef Py_ssize_t encode(const uint32_t *codes, Py_ssize_t count, char *out) noexcept nogil:

@@ -102,6 +102,7 @@ cdef struct Bench:
     Buffer culprits, fault_list, scattered, spare, knights
 
 
+@cython.internal
 cdef class Job:
     """One call. A subclass says how a slab's values become its results."""
 
@@ -179,7 +180,8 @@ cdef class Job:
                 self.slab_rows = min(self.slab_rows, column.slab_rows)
                 self.axes = max(self.axes, column.axes)
             else:
-                self.held[index] = read_value(value, form.roles[index], name, &self.constants[index])
+                constant = &self.constants[index]
+                self.held[index] = read_value(value, form.roles[index], name, constant)
         return self.broadcast()
 
     cdef int broadcast(self) except -1:
@@ -218,7 +220,8 @@ cdef class Job:
             return [out]
         for index in range(form.result_count):
             is_flat = self.axes == 1 and not form.row_shapes[index]
-            arrays.append(form.empty(self.rows if is_flat else self.shape_of(index), form.dtypes[index]))
+            shape = self.rows if is_flat else self.shape_of(index)
+            arrays.append(form.empty(shape, form.dtypes[index]))
             PyObject_GetBuffer(arrays[index], &self.results[index], PyBUF_STRIDES | PyBUF_WRITABLE)
         return arrays
 
@@ -226,7 +229,8 @@ cdef class Job:
         """Check `out`, and take it unless writing to it could change rows yet to be read."""
         dtype, is_array = self.form.dtypes[0], isinstance(out, self.form.ndarray)
         if not is_array or out.dtype != dtype:
-            raise TypeError(refusal("out", f"a NumPy array of {dtype}", out.dtype if is_array else out))
+            found = out.dtype if is_array else out
+            raise TypeError(refusal("out", f"a NumPy array of {dtype}", found))
         if out.shape != self.shape_of(0):
             raise ValueError(refusal("out", f"of shape {self.shape_of(0)}", out.shape))
         if not out.flags.writeable:

@@ -8,14 +8,14 @@ from cpython.unicode cimport (
     PyUnicode_AsUTF8AndSize, PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH
 )
 
-from knightfast._squares import FULL_BOARD, is_bitboard, parse_ends, parse_mask, parse_square
+from knightfast._squares import is_bitboard, parse_ends, parse_mask, parse_square
 
 
 cdef extern from "Python.h":
     bint PyUnicode_IS_COMPACT_ASCII(object text)
 
 
-cdef object LARGEST_MASK = FULL_BOARD
+cdef object LARGEST_MASK = ~<uint64_t>0
 
 
 cdef inline kf_cell text_cell(const void *text, int64_t length) noexcept nogil:
@@ -78,7 +78,7 @@ cdef object read_object(object item, kf_role role, object name, kf_cell *cell):
 
 
 cdef bint read_plain_object_of(object item, kf_cell *cell) except -1:
-    """Read what libraries have in place of an int or None; types are told without importing them."""
+    """Read what libraries have in place of an int or None, without importing them."""
     kind = type(item).__name__
     if kind == "NAType" or (isinstance(item, float) and item != item):
         plain = None

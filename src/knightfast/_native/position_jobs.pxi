@@ -9,6 +9,7 @@ cdef dict POSITION_QUESTIONS = {
 
 
 @cython.final
+@cython.internal
 cdef class PositionJob(BoardJob):
     """Takes positions, moves, targets, knights and sides."""
 
@@ -54,7 +55,9 @@ cdef class PositionJob(BoardJob):
         kf_answer_positions(self.kernel, &positions, answers, knights, faults_of(bench))
         return 0
 
-    cdef int report(self, Bench *bench, kf_positions *positions, kf_knights *knights) except -1 nogil:
+    cdef int report(
+        self, Bench *bench, const kf_positions *positions, kf_knights *knights
+    ) except -1 nogil:
         cdef size_t size = kf_report_size(positions, faults_of(bench))
         cdef size_t length = size * (sizeof(int64_t) + KF_FACTS)
         cdef int64_t *rows = <int64_t *>reserve(&bench.spare, length)
@@ -68,9 +71,12 @@ cdef class PositionJob(BoardJob):
         return Job.mark(self, bench, row)
 
 
-def positions(str question, Form form, tuple values, plies, tuple rules, errors, workers, collect=None):
+def positions(
+    str question, Form form, tuple values, plies, tuple rules, errors, workers, collect=None
+):
     """Ask about positions. A report goes to `collect(first row, rows, entries)`, slab by slab."""
     cdef PositionJob job = PositionJob.__new__(PositionJob)
     job.asked, job.collect = POSITION_QUESTIONS[question], collect
-    job.rules, job.plies = rules_of(rules), parse_plies(plies)
+    job.rules = rules_of(rules)
+    job.plies = parse_plies(plies)
     return job.answer(form, values, errors, workers)

@@ -19,6 +19,7 @@ cdef inline kf_columns route_columns(int count, const void **values, bint open_e
 
 
 @cython.final
+@cython.internal
 cdef class RouteJob(Job):
     """Takes a start, an end unless it is for a map, and blockers."""
 
@@ -32,7 +33,8 @@ cdef class RouteJob(Job):
         return 0
 
     cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef kf_columns columns = route_columns(self.form.argument_count, bench.values, self.open_end)
+        cdef int count = self.form.argument_count
+        cdef kf_columns columns = route_columns(count, bench.values, self.open_end)
         kf_run(self.kernel, self.question, columns, bench.slab.rows, bench.results[0])
         return 0
 
@@ -60,35 +62,34 @@ cdef object few_routes(kf_question question, Form form, tuple values, bint open_
     The same stages without a Job, which would cost more than the search of a few hundred rows.
     """
     cdef Py_buffer arrays[4]
+    cdef Py_buffer *array
     cdef uint64_t rooms[3][FEW_ROWS]
     cdef const void *columns[3]
-    cdef int index, sign, taken = 0
+    cdef int index, sign, taken = 0, count = form.argument_count
     cdef Py_ssize_t rows = 0
     cdef const kf_kernel *kernel = chosen_kernel()
     try:
-        for index in range(form.argument_count):
-            value = values[index]
-            sign = form.sign_of(value)
+        for index in range(count):
+            array, sign = &arrays[index], form.sign_of(values[index])
             if not sign:
                 return None
-            PyObject_GetBuffer(value, &arrays[index], PyBUF_STRIDES)
+            PyObject_GetBuffer(values[index], array, PyBUF_STRIDES)
             taken += 1
-            if index == 0 and arrays[0].ndim == 1:
-                rows = arrays[0].shape[0]
-            if not 0 < rows <= FEW_ROWS or arrays[index].ndim != 1 or arrays[index].shape[0] != rows:
+            if array.ndim != 1 or not 0 < array.shape[0] == arrays[0].shape[0] <= FEW_ROWS:
                 return None
-            if in_place(&arrays[index], Slab(&rows, 1, 0, rows)) == NULL:
+            rows = array.shape[0]
+            if in_place(array, Slab(&rows, 1, 0, rows)) == NULL:
                 return None
             columns[index] = kf_read_integers(
-                form.roles[index], arrays[index].buf, arrays[index].itemsize, sign < 0, rows, rooms[index]
+                form.roles[index], array.buf, array.itemsize, sign < 0, rows, rooms[index]
             )
             if columns[index] == NULL:
                 return None
         row_shape = <tuple>form.row_shapes[0]
         result = form.empty((rows, *row_shape) if row_shape else rows, form.dtypes[0])
-        PyObject_GetBuffer(result, &arrays[taken], PyBUF_WRITABLE)
+        PyObject_GetBuffer(result, &arrays[count], PyBUF_WRITABLE)
         taken += 1
-        kf_run(kernel, question, route_columns(taken - 1, columns, open_end), rows, arrays[taken - 1].buf)
+        kf_run(kernel, question, route_columns(count, columns, open_end), rows, arrays[count].buf)
         return result
     finally:
         for index in range(taken):
@@ -96,6 +97,7 @@ cdef object few_routes(kf_question question, Form form, tuple values, bint open_
 
 
 @cython.final
+@cython.internal
 cdef class LookUpJob(Job):
     cdef const char *table
 
@@ -103,12 +105,14 @@ cdef class LookUpJob(Job):
         cdef const uint8_t *squares = <const uint8_t *>bench.values[0]
         cdef char *out = bench.results[0]
         cdef const char *table = self.table
+        cdef const char *entry
         cdef Py_ssize_t row, size = self.form.row_sizes[0]
         if table == NULL:
             memcpy(out, squares, bench.slab.rows * size)
             return 0
         for row in range(bench.slab.rows):
-            copy_run(out + row * size, 0, table + min(squares[row], KF_NO_SQUARE) * size, 0, 1, size)
+            entry = table + min(squares[row], KF_NO_SQUARE) * size
+            copy_run(out + row * size, 0, entry, 0, 1, size)
         return 0
 
 

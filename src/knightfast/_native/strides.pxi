@@ -71,7 +71,8 @@ cdef void transfer(const Py_buffer *array, Slab slab, char *flat, bint to_array)
     cdef int axis
     plan_walk(&walk, array, slab)
     for axis in range(walk.axes):
-        index[axis], rest = cython.cmod(rest, walk.lengths[axis]), cython.cdiv(rest, walk.lengths[axis])
+        index[axis] = cython.cmod(rest, walk.lengths[axis])
+        rest = cython.cdiv(rest, walk.lengths[axis])
         place += index[axis] * walk.strides[axis]
 
     while True:
@@ -96,7 +97,7 @@ cdef char *in_place(const Py_buffer *array, Slab slab) noexcept nogil:
     cdef Py_ssize_t size = array.itemsize
     cdef size_t alignment = min(<Py_ssize_t>(size & -size), <Py_ssize_t>8)
     plan_walk(&walk, array, slab)
-    if walk.axes > 1 or walk.strides[0] != size or <size_t>array.buf & (alignment - 1):
+    if not size or walk.axes > 1 or walk.strides[0] != size or <size_t>array.buf & (alignment - 1):
         return NULL
     return <char *>array.buf + slab.first * size
 

@@ -17,7 +17,7 @@ cdef enum:
 cdef class Reasons:
     """As `errors=`, this marks bad rows as "coerce" does, and collects the reason for each.
 
-    `rows` (int64), `offsets` (int32) and `text` are buffers: the last two make an Arrow string array.
+    `rows` (int64), `offsets` (int32) and `text` are bytes: the last two make an Arrow array.
     """
 
     cdef Buffer _rows, _offsets, _text
@@ -83,10 +83,16 @@ cdef class Reasons:
                 memcpy(short_text, fault.part, part_length)
                 memcpy(short_text + part_length, b"...", 3)
                 length = part_length + 3 * (fault.length > part_length)
-                self.quote(short_text, length) if mark[1] == c"p" else self.write(short_text, length)
+                if mark[1] == c"p":
+                    self.quote(short_text, length)
+                else:
+                    self.write(short_text, length)
             elif cell.tag >= KF_NEGATIVE:  # a Boards keeps no values
                 self.write(b", got ", 6)
-                self.quote(text_of(cell), cell.tag) if cell.tag >= 0 else self.write_integer(cell)
+                if cell.tag >= 0:
+                    self.quote(text_of(cell), cell.tag)
+                else:
+                    self.write_integer(cell)
         return self.write(wording, strlen(wording))
 
     cdef int quote(self, const char *text, Py_ssize_t length) except -1:

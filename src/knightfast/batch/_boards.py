@@ -115,7 +115,7 @@ class Boards:
     def turn(self) -> NDArray[np.int8]:
         """The side to move: 1 for White, 0 for Black, and -1 for none or a bad row."""
         turns = self._rows["turn"].astype(np.int8)
-        return np.maximum(turns, -1, out=turns)  # type: ignore[no-any-return]
+        return np.maximum(turns, -1, out=turns)
 
     def fens(self) -> NDArray[np.object_]:
         """Return each board field, with the side to move if there is one; "" for a bad row."""

@@ -89,7 +89,8 @@ class _Argument:
 
     def _of_array(self, array: Array, nulls: Array | None = None) -> Column:
         if isinstance(array, np.ma.MaskedArray):
-            return self._of_array(array.data, array.mask if array.mask.ndim else None)
+            mask = np.ma.getmask(array)
+            return self._of_array(array.data, mask if isinstance(mask, np.ndarray) else None)
         if array.dtype.kind not in "iuO" and _is_void(array, nulls):
             return ArrayColumn(np.broadcast_to(np.array(None), array.shape))
         self._check(_foreign_type(array.dtype))
@@ -147,7 +148,7 @@ class _Argument:
         foreign_type = _foreign_type(getattr(value.dtype, "categories", value).dtype)
         self._check(None if foreign_type and value.isna().all() else foreign_type)
         if isinstance(value, pandas.Categorical) and len(value.categories) <= _FEW_CATEGORIES:
-            categories, codes = np.append(np.asarray(value.categories, object), None), value.codes
+            categories, codes = np.array([*value.categories, None], object), value.codes
             return LazyColumn(
                 len(codes), lambda first, stop: ArrayColumn(categories[codes[first:stop]])
             )

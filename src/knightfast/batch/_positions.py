@@ -1,6 +1,6 @@
 """The questions about positions."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from knightfast.batch._boards import column_of
 from knightfast.batch._forms import COUNT, DISTANCE, MAP, PATH, SQUARE, ColumnLike, Errors, form
 from knightfast.batch._reports import PositionReport, ReportBuilder
 
-_RESULTS = {
+_RESULTS: dict[str, list[NDArray[Any]]] = {
     "distance": [DISTANCE, SQUARE],
     "path": [PATH],
     "count_paths": [COUNT],
