@@ -23,7 +23,7 @@ import numpy as np
 
 from knightfast import batch, games
 
-from timing import check, figure, race, table
+from timing import check, figure, race, ratio, table
 
 MONTH = 200e9  # bytes of Lichess's PGN
 QUESTION = ["--target", "outpost", "--avoid", "pawns"]
@@ -144,7 +144,7 @@ def report(data: Path | None, times: int = 40, command_times: int = 1000) -> str
 
     def row(work: str, seconds: float, note: str = "") -> list[str]:
         speeds = [figure(seconds / positions * 1e9), figure(len(text) / seconds / 1e6)]
-        return [work, note, *speeds, f"{theirs / times / seconds:.1f}x"]
+        return [work, note, *speeds, ratio(theirs / times / seconds)]
 
     memory = f"peak {peak / 1e6:.0f} MB; {peak / tenth_peak:.2f}x that for a tenth of the games"
     rows = [

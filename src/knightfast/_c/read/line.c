@@ -13,6 +13,24 @@ typedef struct {
     const char *upto;
 } found_move;
 
+/* Writes the row of this ply. The next one writes over it, unless it is wanted. */
+KF_ALWAYS_INLINE void add_row(kf_line *line, kf_move move, kf_notes notes) {
+    const kf_game *const game = &line->game;
+    *line->board = game->board;
+    *line->row = (kf_row){game->castling | game->en_passant,
+                          game->halfmoves,
+                          game->fullmove,
+                          notes,
+                          (uint16_t)line->ply,
+                          move};
+    line->notes = &line->row->notes;
+    if (line->ply != line->wanted.first) return;
+    line->board++, line->row++;
+    if (line->ply < line->wanted.last) line->wanted.first += line->wanted.step;
+}
+
+void kf_begin_line(kf_line *line) { add_row(line, 0, KF_NO_NOTES); }
+
 /* The bytes before the next space or line end, and how many they are. A word of more than 7 comes
  * out as 8 bytes, and so is never known. */
 static inline uint64_t short_word(const char *at, int *length) {
@@ -70,14 +88,27 @@ static found_move *find_moves(const kf_known_moves *known, const char *at, const
 }
 
 /* The side is a constant here, which spares a good part of the work. */
-KF_ALWAYS_INLINE bool play(kf_line *line, int side, const found_move *found) {
+KF_ALWAYS_INLINE bool play_plain(kf_line *line, int side, const found_move *found) {
     kf_move move;
-    if (kf_is_plain(found->san) ? kf_play_piece(&line->game, side, &found->san, &move)
-                                : kf_play_san(&line->game, found->san, &move))
-        return false;
+    if (kf_play_piece(&line->game, side, &found->san, &move)) return false;
     line->ply++;
-    kf_add_row(line, move, found->notes);
+    add_row(line, move, found->notes);
     return true;
+}
+
+static inline bool play(kf_line *line, const found_move *found) {
+    if (KF_RARELY(!kf_is_plain(found->san))) return !kf_play_ply(line, found->san, found->notes);
+    return line->game.board.turn == KF_WHITE ? play_plain(line, KF_WHITE, found)
+                                             : play_plain(line, KF_BLACK, found);
+}
+
+kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes) {
+    kf_move move;
+    const kf_fault_code code = kf_play_san(&line->game, san, &move);
+    if (code) return code;
+    line->ply++;
+    add_row(line, move, notes);
+    return KF_FINE;
 }
 
 const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char *at,
@@ -87,8 +118,6 @@ const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char
     const found_move *const last =
         find_moves(known, at, end, moves, moves + (room < RUN ? room : RUN));
     const found_move *move = moves;
-    while (move < last && (line->game.board.turn == KF_WHITE ? play(line, KF_WHITE, move)
-                                                             : play(line, KF_BLACK, move)))
-        move++;
+    while (move < last && play(line, move)) move++;
     return move > moves ? move[-1].upto : at;
 }

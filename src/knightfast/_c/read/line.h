@@ -31,21 +31,11 @@ typedef struct {
     kf_notes *notes; /* of this ply */
 } kf_line;
 
-/* Writes the row of this ply. The next one writes over it, unless it is wanted. */
-KF_ALWAYS_INLINE void kf_add_row(kf_line *line, kf_move move, kf_notes notes) {
-    const kf_game *const game = &line->game;
-    *line->board = game->board;
-    *line->row = (kf_row){game->castling | game->en_passant,
-                          game->halfmoves,
-                          game->fullmove,
-                          notes,
-                          (uint16_t)line->ply,
-                          move};
-    line->notes = &line->row->notes;
-    if (line->ply != line->wanted.first) return;
-    line->board++, line->row++;
-    if (line->ply < line->wanted.last) line->wanted.first += line->wanted.step;
-}
+/* Adds the row of the first position, once `game` is set up. */
+void kf_begin_line(kf_line *line);
+
+/* Plays a move, and adds its row. */
+kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes);
 
 typedef struct {
     uint64_t word;

@@ -165,7 +165,7 @@ static void begin_moves(reader *r) {
         r->invalid.at = r->given_fen.from < r->given_fen.upto ? r->tokens.start : fen.from;
     } else {
         r->line.game.is_chess960 |= variant == KF_CHESS960;
-        kf_add_row(&r->line, 0, KF_NO_NOTES);
+        kf_begin_line(&r->line);
     }
 }
 
@@ -189,17 +189,14 @@ static bool is_double_forfeit(reader *r, const kf_token *token) {
 static void play(reader *r, const kf_token *token) {
     if (r->line.ply == KF_MAX_PLIES) refuse(r, KF_MANY_PLIES, token->text);
     if (!is_playing(r)) return;
-    kf_move move;
     const kf_fault_code code = r->after_lone_n && may_be_a_knight(r, token->move)
                                    ? KF_AMBIGUOUS_MOVE
-                                   : kf_play_san(&r->line.game, token->move, &move);
+                                   : kf_play_ply(&r->line, token->move, KF_NO_NOTES);
     if (code) {
         refuse_move(r, code, token->text);
         return;
     }
     r->after_lone_n = false;
-    r->line.ply++;
-    kf_add_row(&r->line, move, KF_NO_NOTES);
     kf_learn_move(&r->chunk->known, token->text, r->tokens.end, token->move);
 }
 
