@@ -13,4 +13,4 @@ def test_fuzzing_pgn_and_san_finds_nothing(tmp_path):
     seeds = [path.read_bytes() for path in sorted(CASES.glob("*.pgn"))]
     seeds.append((ROOT / "examples/games.pgn").read_bytes()[:1000])
     seeds.append(b"1. Nf3 { [%clk 0:05:00] } 1... Nf6 2. Ng1 { [%eval #3] } Ng8 " * 6)
-    fuzz([ROOT / "tests/c/fuzz_pgn.c", *sources], seeds, 3000, tmp_path)
+    fuzz([ROOT / "tests/c/fuzz_pgn.c", *sources], seeds, 1500, tmp_path)

@@ -143,12 +143,18 @@ def test_san_in_moves_equals_the_oracle():
         "e4 e5 Nf3",
         "1.e4 e7e5{a b}2.♘f3! $1 1-0",
         "1. e2e4 (1. d4 (1. c4)) 1... e5 ; c5\n2. Ng1-f3",
+        "1 e4 1 ... e5 2 Nf3 ; develops",
         ["e4", "e5", "Nf3"],
     ],
 )
 def test_moves_may_mix_san_uci_and_notes(moves):
     assert kf.Position("startpos", moves=moves) == kf.Position("startpos moves e2e4 e7e5 g1f3")
     assert kf.Position("startpos", moves=moves, plies=2) == kf.Position("startpos moves e4 e5")
+
+
+@pytest.mark.parametrize("moves", ["*", "{ White left. } 0-1 {really}"])
+def test_a_game_may_end_before_its_first_move(moves):
+    assert kf.Position("startpos", moves=moves) == kf.Position("startpos")
 
 
 @pytest.mark.parametrize(
@@ -171,6 +177,13 @@ def test_san_in_moves_asks_for_no_rights(fen, move, after):
         ("e4 e5 Sf3", "move 3 ('Sf3') is not a UCI move"),
         ("e4 {open e5", "move 2 ('{open e5') is not"),
         ("e4 (d4 e5", "move 2 ('(d4 e5') is not"),
+        ("1742", "move 1 ('1742') is not"),
+        ("e2e4 1742 1-0", "move 2 ('1742') is not"),
+        ("?", "move 1 ('?') is not"),
+        ("('e2e4', 'e7e5')", "move 1 ("),
+        ("{e2e4,e7e5}", "move 1 ('{e2e4,e7e5}') is not"),
+        ("e2e4;e7e5;g1f3\n", "move 2 (';e7e5;g1f3') is not"),
+        ("e2e4 1-0 d7d5", "move 2 ('1-0') is not"),
         ('[FEN "x"] e4', "move 1 ("),
     ],
 )

@@ -266,7 +266,7 @@ def test_replay_joins_many_rows(workers):
 
 
 def test_each_row_of_replay_is_exactly_one_game():
-    texts = ["", None, "e4 e5", "1. e4 * 1. d4 *", "1. e4 1-0 {won}", 7, "words", "e4 * e5"]
+    texts = ["", None, "e4 e5", "1. e4 * 1. d4 *", "1. e4 1-0 {won}", 7, "words", "e4 * e5", "1742"]
     chunk = games.replay(texts, at="last", errors="coerce")
     assert (chunk.game.tolist(), chunk.ply.tolist()) == ([1, 3, 5], [0, 2, 1])
     assert [(game, reason) for game, _, reason in chunk.invalid] == [
@@ -275,6 +275,7 @@ def test_each_row_of_replay_is_exactly_one_game():
         (6, "movetexts must be text"),
         (7, "'words' is neither a tag nor a move"),
         (8, "'e5' follows its end, and a row must be one game"),
+        (9, "'1742' is neither a tag nor a move"),
     ]
     assert len(games.replay([])) == len(games.replay([]).to_arrow("fen", "Event")) == 0
 

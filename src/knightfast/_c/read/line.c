@@ -68,8 +68,8 @@ static inline const char *before_move(const char *at) {
 }
 
 static found_move *find_moves(const kf_known_moves *known, const char *at, const char *end,
-                              found_move *move, const found_move *last) {
-    for (; move < last && end - at > LOOKAHEAD; move++) {
+                              found_move *move, int room) {
+    for (; room-- && end - at > LOOKAHEAD; move++) {
         int length;
         at = before_move(at);
         const uint64_t word = short_word(at, &length);
@@ -115,8 +115,7 @@ const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char
                           const char *end) {
     found_move moves[RUN];
     const int room = KF_MAX_PLIES - line->ply;
-    const found_move *const last =
-        find_moves(known, at, end, moves, moves + (room < RUN ? room : RUN));
+    const found_move *const last = find_moves(known, at, end, moves, room < RUN ? room : RUN);
     const found_move *move = moves;
     while (move < last && play(line, move)) move++;
     return move > moves ? move[-1].upto : at;

@@ -66,23 +66,46 @@ static kf_fault_code play_san(kf_board *board, kf_san san) {
     return code;
 }
 
-/* Skips numbers, marks, comments, variations and a result. */
-static void find_move(kf_tokens *tokens, kf_token *token) {
-    kf_text variation = {NULL, NULL};
-    for (int depth = 0;;) {
+/* Reads a token, and takes a whole variation for one comment. */
+static void next_token(kf_tokens *tokens, kf_token *token) {
+    kf_next_token(tokens, token);
+    if (token->kind != KF_AT_OPEN) return;
+    const char *const from = token->text.from;
+    for (int depth = 1; depth && token->kind != KF_AT_END;) {
         kf_next_token(tokens, token);
-        const kf_token_kind kind = token->kind;
-        if (kind == KF_AT_END) {
-            if (depth) *token = (kf_token){KF_AT_JUNK, .text = {variation.from, tokens->end}};
-            return;
-        }
-        if (kind == KF_AT_OPEN && !depth) variation = token->text;
-        if (kind == KF_AT_OPEN || depth)
-            depth += (kind == KF_AT_OPEN) - (kind == KF_AT_CLOSE);
-        else if (kind != KF_AT_NUMBER && kind != KF_AT_MARK && kind != KF_AT_COMMENT &&
-                 kind != KF_AT_RESULT)
-            return;
+        depth += (token->kind == KF_AT_OPEN) - (token->kind == KF_AT_CLOSE);
     }
+    token->kind = token->kind == KF_AT_END ? KF_AT_JUNK : KF_AT_COMMENT;
+    token->text.from = from;
+}
+
+/* Whether a mark is a semicolon that parts moves, and so opens no comment. */
+static bool parts_moves(kf_text mark) {
+    if (*mark.from != ';') return false;
+    kf_tokens tokens = {mark.from, mark.from + 1, mark.upto, false};
+    kf_token first;
+    kf_next_token(&tokens, &first);
+    return first.kind == KF_AT_MOVE;
+}
+
+/* Skips numbers, marks, comments, variations and a result. It must not skip in silence what is no
+ * game at all, such as a rating, a tuple of moves, or a second game: that comes out as junk. */
+static void find_move(kf_tokens *tokens, kf_token *token, bool is_first) {
+    kf_text bare_number = {NULL, NULL}, result = bare_number, doubt = bare_number;
+    for (next_token(tokens, token);; next_token(tokens, token)) {
+        const kf_token_kind kind = token->kind;
+        if (kind == KF_AT_RESULT) {
+            result = token->text;
+            doubt.from = NULL;
+        } else if (kind == KF_AT_NUMBER || kind == KF_AT_MARK || kind == KF_AT_COMMENT) {
+            if (kind == KF_AT_NUMBER && !token->dots) bare_number = token->text;
+            if (!result.from && (is_first || parts_moves(token->text))) doubt = token->text;
+        } else {
+            break;
+        }
+    }
+    const kf_text junk = token->kind != KF_AT_END ? result : bare_number.from ? bare_number : doubt;
+    if (junk.from) *token = (kf_token){KF_AT_JUNK, .text = junk};
 }
 
 bool kf_play_moves(kf_board *board, const char *text, size_t length, int plies, kf_fault *fault) {
@@ -96,7 +119,7 @@ bool kf_play_moves(kf_board *board, const char *text, size_t length, int plies, 
         if (word.from == word.upto) break;
         bool is_uci = read_uci(word, &move);
         if (!is_uci) {
-            find_move(&tokens, &token);
+            find_move(&tokens, &token, number == 1);
             if (token.kind == KF_AT_END) break;
             is_uci = read_uci(word = token.text, &move);
         }

@@ -424,6 +424,14 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place) {
     return (size_t)(at - part.text);
 }
 
+static bool holds_a_word(kf_text text) {
+    kf_tokens tokens = {text.from, text.from, text.upto, false};
+    kf_token token;
+    do kf_next_token(&tokens, &token);
+    while (token.kind == KF_AT_COMMENT);
+    return token.kind != KF_AT_END;
+}
+
 void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen) {
     reader r;
     kf_token token = {.kind = KF_AT_MARK};
@@ -431,8 +439,8 @@ void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen) {
     if (kf_next_word(fen.from, fen.upto).from < fen.upto) r.given_fen = fen;
     if (text.upto - text.from > KF_MAX_GAME)
         refuse_long_game(&r);
-    else
-        read_game(&r, true);
+    else if (read_game(&r, true) != BY_RESULT && !r.line.ply && !r.tags.count && holds_a_word(text))
+        refuse(&r, KF_STRAY_TEXT, text);
     while (is_playing(&r) && token.kind != KF_AT_END)
         if (finds_game(&r.tokens, &token) || token.kind == KF_AT_MOVE)
             refuse(&r, KF_MORE_GAMES, token.text);

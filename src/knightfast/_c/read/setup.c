@@ -3,20 +3,18 @@
 #define MOST_MOVES 999999999
 
 static const kf_game initial = {
-    {{UINT64_C(0x2cff00000000ff2c), UINT64_C(0x7600000000000076), UINT64_C(0x9900000000000099)},
-     0xffff,
-     KF_WHITE},
-    UINT64_C(0x8100000000000081),
-    0,
-    0,
-    1,
-    false};
+    .board = {{UINT64_C(0x2cff00000000ff2c), UINT64_C(0x7600000000000076),
+               UINT64_C(0x9900000000000099)},
+              0xffff,
+              KF_WHITE},
+    .castling = UINT64_C(0x8100000000000081),
+    .fullmove = 1};
 
 kf_variant kf_variant_named(kf_text name) {
-    /* The last two are won in other ways, but move as chess does. */
+    /* The first name is empty. The last line's are won in other ways, but move as chess does. */
     static const char chess[] = "  standard chess normal classical orthodox fromposition odds "
-                                "bullet lightning blitz rapid untimed "
-                                "oddschess threecheck 3check kingofthehill ";
+                                "oddschess bullet lightning blitz rapid untimed "
+                                "threecheck 3check kingofthehill ";
     static const char chess960[] = " chess960 960 fischerandom fischerrandom fischerrandomchess "
                                    "fischer frc dfrc freestyle freestylechess wildfr ";
     char word[32] = " ";
