@@ -13,7 +13,12 @@ JAVASCRIPT := $(call files,src,*.js)
 WEB := --line-width 100 $(JAVASCRIPT) $(call files,src,*.css)
 SHELL_SCRIPTS := $(wildcard .ci/*)
 
-# pip is told not to compile all that it installs, so Python must be free to cache what it imports.
+# uv installs in a fraction of pip's time. It does not read pip's choice of index, and it leaves
+# Python to compile and cache what is imported.
+INDEX := $(or $(PIP_INDEX_URL),$(shell $(PYTHON) -m pip config get global.index-url 2>/dev/null))
+ifdef INDEX
+export UV_DEFAULT_INDEX ?= $(INDEX)
+endif
 unexport PYTHONDONTWRITEBYTECODE
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.venv/programs/bin:$(PATH)
@@ -28,10 +33,10 @@ demo: .venv/files  ## a route, a colour, a million questions and a file
 test: .venv/test  ## all tests; PYTEST="-m 'not installs'" leaves out the slowest
 	$(BIN)/pytest $(PYTEST_PARALLEL) $(PYTEST)
 
-test-lowest: .venv/dev  ## the tests, on the lowest versions that pyproject.toml allows
+test-lowest: .venv/test  ## the tests, on the lowest versions that pyproject.toml allows
 	.ci/lowest $(PYTEST_PARALLEL) $(PYTEST)
 
-test-windows: .venv/dev  ## the tests under Wine, of a wheel built with mingw-w64
+test-windows: .venv/test  ## the tests under Wine, of a wheel built with mingw-w64
 	.ci/windows $(PYTEST_PARALLEL) $(PYTEST)
 
 # Runs a program that PyPI does not have. Only in CI is it a failure to be without it.
@@ -84,18 +89,19 @@ clean:
 	rm -rf .venv build src/*.egg-info
 	find src -name '*.so' -delete
 
-$(BIN)/python:
+$(BIN)/uv:
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
 
 # An editable install with one extra, made again whenever the compiled sources change.
 EXTRAS := .venv/files .venv/bench .venv/test .venv/dev
-$(EXTRAS): .venv/%: $(filter src/%,$(CYTHON) $(C)) setup.py pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+$(EXTRAS): .venv/%: $(filter src/%,$(CYTHON) $(C)) setup.py pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv --reinstall-package knightfast --editable ".[$*]"
 	@touch $@ $(INCLUDED)
 
 .venv/test: INCLUDED := .venv/files
 .venv/dev: INCLUDED := $(EXTRAS)
 
-.venv/programs: | $(BIN)/python
+.venv/programs: | $(BIN)/uv
 	if command -v micromamba >/dev/null; then \
 	    micromamba create -qy --prefix $(CURDIR)/$@ -c conda-forge actionlint go-shfmt shellcheck; fi

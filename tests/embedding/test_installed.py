@@ -20,17 +20,20 @@ ROUTE = "4 (g2 → e3 → c4 → b6 → a8)\n"
 
 
 class Environment:
-    def __init__(self, folder, *requirements):
+    def __init__(self, folder):
         self.folder = folder
         self.python = folder / "venv/bin/python"
         self.knightfast = folder / "venv/bin/knightfast"
         self.variables = {**os.environ, "PYTHONPATH": "", "PYTHONUTF8": "1"}
         run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-        self.install(*requirements)
         shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True, ignore=LITTER)
 
     def install(self, *requirements):
-        run(sys.executable, "-m", "pip", "--python", self.python, "install", *requirements)
+        pip = [sys.executable, "-m", "pip", "--python", self.python]
+        self.run(*pip, "install", "--no-compile", *requirements)
+
+    def install_with_uv(self, *requirements):
+        self.run(require("uv"), "pip", "install", "--python", self.python, *requirements)
 
     def run(self, *command, within="."):
         return run(*command, cwd=self.folder / within, env=self.variables)
@@ -55,27 +58,29 @@ def source(tmp_path_factory):
 def wheel(source, tmp_path_factory):
     """`build` makes the sdist, and then the wheel from the sdist alone."""
     folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, source)
+    run(sys.executable, "-m", "build", "--installer", "uv", "--outdir", folder, source)
     return next(folder.glob("*.whl"))
 
 
 @pytest.fixture(scope="module")
 def full(wheel, tmp_path_factory):
-    return Environment(
-        tmp_path_factory.mktemp("full"), f"{wheel}[all]", "chess", "Cython", "setuptools"
-    )
+    environment = Environment(tmp_path_factory.mktemp("full"))
+    environment.install_with_uv(f"{wheel}[all]", "chess", "Cython", "setuptools")
+    return environment
 
 
 def test_the_wheel_holds_what_callers_need_and_no_sources(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = {name.removeprefix("knightfast/") for name in archive.namelist()}
-    needed = {"py.typed", "core.pyi", "core.pxd", "include/knightfast.h", "_web/static/index.html"}
+    needed = {"py.typed", "core.pyi", "core.pxd", "_native.pyi", "_web/static/index.html"}
+    needed |= {f"include/knightfast{part}.h" for part in ("", "_position", "_batch")}
     assert needed <= names
-    assert not [name for name in names if name.endswith((".c", ".pyx"))]
+    assert not [name for name in names if name.endswith((".c", ".pyx", ".pxi"))]
 
 
 def test_the_base_install_needs_numpy_alone(wheel, tmp_path):
-    base = Environment(tmp_path, wheel)
+    base = Environment(tmp_path)
+    base.install(wheel)
     base.assert_does_the_main_job()
     installed = run(sys.executable, "-m", "pip", "--python", base.python, "freeze").splitlines()
     assert [line[:5] for line in installed] == ["knigh", "numpy"]
@@ -84,6 +89,8 @@ def test_the_base_install_needs_numpy_alone(wheel, tmp_path):
         "files": [base.knightfast, "batch", "questions.csv"],
         "web": [base.knightfast, "serve"],
         "numba": [base.python, "-c", "import knightfast.numba"],
+        "polars": [base.python, "-c", "import knightfast.polars"],
+        "duckdb": [base.python, "-c", "import knightfast.duckdb"],
     }.items():
         done = subprocess.run(
             command, cwd=tmp_path, env=base.variables, capture_output=True, text=True
@@ -98,13 +105,19 @@ def test_the_wheel_with_all_extras(full):
     assert not full.run(full.python, "-c", "from knightfast._web.app import create_app as c; c()")
 
 
-def test_from_a_git_url(source, tmp_path):
+def test_from_a_git_url(source, tmp_path, monkeypatch):
+    # The wheel above has shown what the optimiser makes of the code, and it is the slow part.
+    compiler = tmp_path / "cc"
+    compiler.write_text(f'#!/bin/sh\nexec "{require("cc")}" "$@" -O0\n')
+    compiler.chmod(0o755)
+    monkeypatch.setenv("CC", str(compiler))
     git = [require("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
     for words in (["init"], ["add", "."], ["commit", "-m", "Test"]):
         run(*git, *words)
     # Older pips refuse a named requirement whose file URL has no host.
     address = f"git+file://localhost{source}@{run(*git, 'rev-parse', 'HEAD').strip()}"
-    environment = Environment(tmp_path, f"knightfast @ {address}")
+    environment = Environment(tmp_path)
+    environment.install(f"knightfast @ {address}")
     environment.assert_does_the_main_job()
     environment.install(f"knightfast[all] @ {address}")
     environment.assert_answers_a_file()
