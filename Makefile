@@ -25,7 +25,7 @@ export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.venv/programs/bin:$(PATH)
 
 .PHONY: demo test test-lowest test-windows lint format sanitize fuzz bench compare clean
 
-demo: .venv/files  ## a route, a colour, a million questions and a file
+demo: .venv/files  ## a route, a colour, a game, a million questions and a file
 	@$(BIN)/python examples/demo.py
 	@echo
 	$(BIN)/knightfast batch examples/questions.csv --path
@@ -68,7 +68,8 @@ format: .venv/dev .venv/programs  ## lays out every file as `make lint` wants it
 # Python's own -fwrapv would hide signed overflow, and its allocator small overruns.
 sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	CC=gcc CFLAGS="$(SANITIZERS) -fno-wrapv" LDFLAGS="$(SANITIZERS)" \
-	    $(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
+	    $(BIN)/python setup.py -q build --debug \
+	    --build-base build/sanitize --build-lib build/sanitize/lib
 	export PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" && \
 	$(BIN)/python -c "import knightfast.core as core; assert 'sanitize' in core.__file__" && \

@@ -29,14 +29,14 @@ def extension(name: str, sources: list[str], headers: list[str]) -> Extension:
     return Extension(f"knightfast.{name}", sources, files("include", "_c"), depends=headers)
 
 
-def configure(compiler) -> list[str]:
+def configure(compiler, debug: bool) -> list[str]:
     """Return its flags. There is no -march: each kernel's file names its own instruction set."""
     if compiler.compiler_type == "msvc":
         if not compiler.initialized:
             compiler.initialize()
         compiler.cc = os.environ.get("CC", compiler.cc)  # clang-cl, for the vector kernels
         return []
-    flags = ["-O3", "-g0", "-fvisibility=hidden"]
+    flags = ["-fvisibility=hidden", *(["-Og"] if debug else ["-O3", "-g0"])]
     if compiler.compiler_type == "mingw32" or "mingw32-gcc" in compiler.compiler_so[0]:
         flags.append("-Wa,-muse-unaligned-vector-move")  # GCC cannot align Windows' stack for AVX
     return flags
@@ -46,7 +46,7 @@ class Build(build_ext):
     """Runs Cython only when there is something to compile, and the compiler on every core."""
 
     def build_extensions(self) -> None:
-        flags, compile_in_turn = configure(self.compiler), self.compiler.compile
+        flags, compile_in_turn = configure(self.compiler, self.debug), self.compiler.compile
 
         def compile_side_by_side(sources, **options):
             with ThreadPoolExecutor(os.cpu_count()) as pool:
