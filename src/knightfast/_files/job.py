@@ -70,10 +70,11 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
 
     def work(parse: Callable[[], Block]) -> tuple[Tally, Iterable[Encoded]]:
         block = parse()
-        answers, most = answerer(block), _USUAL_KNIGHTS * len(block.lines)
-        encoded = (writer.encode(block, part.pick, part.columns) for part in answers.parts(most))
+        answers, height = answerer(block), len(block.lines)
+        encoded = (writer.encode(block, part.pick, part.columns) for part in answers.parts(height))
         # With a row for each of many knights, a block swells, and is encoded only as it is written.
-        return answers.tally, encoded if answers.tally.kept > most else list(encoded)
+        is_swollen = answers.tally.kept > _USUAL_KNIGHTS * height
+        return answers.tally, encoded if is_swollen else list(encoded)
 
     def write(encoded: Encoded) -> None:
         for part in encoded.parts:

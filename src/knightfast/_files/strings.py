@@ -25,7 +25,7 @@ def _buffers(text: pa.StringArray) -> tuple[NDArray[np.int32], NDArray[np.uint8]
 
 def between(data: Any, bounds: NDArray[Any]) -> pa.StringArray:
     """Return the text between each place in a buffer and the next, without copying it."""
-    offsets = pa.py_buffer(bounds.astype(np.int32))
+    offsets = pa.py_buffer(np.ascontiguousarray(bounds, np.int32))
     return pa.StringArray.from_buffers(len(bounds) - 1, offsets, pa.py_buffer(data))
 
 
@@ -43,7 +43,7 @@ def holds_any(text: pa.StringArray, characters: bytes) -> bool:
 
 def holding(text: pa.StringArray, characters: bytes) -> Rows:
     """Return the rows that hold any of some bytes."""
-    if not holds_any(text, characters):  # the common case, and a far quicker look
+    if not holds_any(text, characters):
         return np.empty(0, np.intp)
     return containing(text, "[" + "".join(rf"\x{code:02x}" for code in characters) + "]")
 
@@ -62,6 +62,8 @@ def among(codes: NDArray[np.uint8], characters: bytes) -> Flags:
 
 def starting_with(text: pa.StringArray, characters: bytes) -> Rows:
     """Return the rows whose first byte is one of some."""
+    if not holds_any(text, characters):  # the common case, and a far quicker look
+        return np.empty(0, np.intp)
     bounds, data = _buffers(text)
     rows = np.flatnonzero(among(data.take(bounds[:-1], mode="clip"), characters))
     return rows.compress(bounds[rows] < bounds[rows + 1])  # an empty cell shows the next one's byte

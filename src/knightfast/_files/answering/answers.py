@@ -94,13 +94,12 @@ class Answerer:
         reasons = pa.concat_arrays([each.reasons for each in faults])
         statuses = pa.concat_arrays([pa.array(_LABELS), strings.concatenate("invalid: ", reasons)])
         bad, firsts = np.unique(np.concatenate([each.rows for each in faults]), return_index=True)
-        places = np.zeros(len(block.lines), np.intp)
-        places[bad] = len(_LABELS) + firsts
-        places = places if found.rows is None else places[found.rows]
-        distance = np.where(places, INVALID, found.distance)
-        places = np.where(places, places, -np.minimum(distance, 0))
-
-        answers = [*_route_columns(found._replace(distance=distance)), statuses.take(places)]
+        distance = found.distance
+        invalid = bad if found.rows is None else np.searchsorted(found.rows, bad)  # one row each
+        distance[invalid] = INVALID
+        places = (-np.minimum(distance, 0)).astype(np.int32)
+        places[invalid] = len(_LABELS) + firsts
+        answers = [*_route_columns(found), statuses.take(places)]
         rows = found.rows
         if (within := self._request.within) is not None:
             kept = np.flatnonzero((distance == INVALID) | ((distance >= 0) & (distance <= within)))

@@ -20,9 +20,9 @@ def read_unquoted(data: bytes, first: int, separator: str, width: int) -> "Unquo
     if b'"' in data or b"\r" in data:
         return None
     codes = np.frombuffer(b"\n" + data, np.uint8)
-    marks = np.flatnonzero((codes == ord(separator)) | (codes == _NEWLINE))
-    breaks = np.flatnonzero(codes.take(marks) == _NEWLINE)
-    if not np.array_equal(breaks, np.arange(0, len(marks), width)):
+    is_break = codes == _NEWLINE
+    marks, breaks = np.flatnonzero(is_break | (codes == ord(separator))), np.count_nonzero(is_break)
+    if len(marks) != (breaks - 1) * width + 1 or not is_break[marks[::width]].all():
         return None
     block = UnquotedBlock(codes, marks, first, separator, width)
     return None if block.may_have_an_empty_row() else block
@@ -67,6 +67,8 @@ class UnquotedBlock(Block):
         return self._cells(slice(None)).take(order)
 
     def _cells(self, chosen: slice | strings.Rows) -> pa.StringArray:
-        spans = np.column_stack([self._marks[:-1][chosen] + 1, self._marks[1:][chosen]])
-        cells_and_gaps = strings.between(self._codes, np.append(spans, len(self._codes)))
-        return cells_and_gaps.take(np.arange(0, spans.size, 2))
+        starts = self._marks[:-1][chosen]
+        bounds = np.full(2 * len(starts) + 1, len(self._codes), np.int32)
+        bounds[:-1:2], bounds[1::2] = starts + 1, self._marks[1:][chosen]
+        cells_and_gaps = strings.between(self._codes, bounds)
+        return cells_and_gaps.take(np.arange(0, len(bounds) - 1, 2, np.int32))
