@@ -198,3 +198,10 @@ def test_rows_that_are_copied_whole_come_out_as_any_others(batch, monkeypatch, f
     monkeypatch.setattr(delimited, "read_unquoted", lambda *_: None)
     assert whole == batch(text, *flags.split())
     assert whole.status == 1
+
+
+def test_thousands_of_columns_without_a_name(batch):
+    done = batch("start,end,column_5" + "," * 5000 + "\ng2,a8\n", "--format", "jsonl")
+    keys = list(json.loads(done.out))
+    assert keys[3:6] == ["column_4", "knightfast_column_5", "column_6"]
+    assert len(keys) == 5005

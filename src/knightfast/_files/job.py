@@ -83,7 +83,7 @@ def _answer(table: Table, sink: Sink, request: Request, doubts: Doubts) -> Summa
 
     pa.array([])  # Arrow's first array imports pandas, if it is there, and not thread-safely
     # Once it has freed one large block, glibc stops handing each block's memory back to the system.
-    # That spares a page fault for every 2 kB of input.
+    # Without this, a run takes about fifty times as many page faults.
     np.empty(16 * BLOCK, np.uint8)
     write(writer.header())
     with closing(in_order(work, table.blocks, request.workers)) as results:

@@ -66,14 +66,13 @@ class Answerer:
         """Refuse the options that no row could answer, even if there are no rows."""
         request = self._request
         parse_plies(request.plies)
+        needs_routes = request.path or request.count or request.within is not None
         if request.target is not None:
             _, word = parse_target(request.target, "--target")
             if word and not self._has_positions:
                 advice = "choose a column with --fen-column"
                 raise ValueError(f"--target {shown(request.target)} needs positions; {advice}")
-        elif "end" not in self._roles and (
-            request.path or request.count or request.within is not None
-        ):
+        elif "end" not in self._roles and needs_routes:
             raise ValueError("--path, --count and --within need a target; give --target")
 
     def __call__(self, block: Block) -> Answers:
@@ -86,9 +85,8 @@ class Answerer:
             self._doubts.add(Doubt.ROUNDED_MASK, block.lines[rounded])
         faults = [block.faults]
         found = self._ask(columns, self._request, faults)
-        faults[1:1] = cells.explained(
-            columns, faults[1:], self._has_positions
-        )  # the first one wins
+        # A row's first reason stands.
+        faults[1:1] = cells.explained(columns, faults[1:], self._has_positions)
 
         # Each status is a place in one list: the labels, and then every reason.
         reasons = pa.concat_arrays([each.reasons for each in faults])

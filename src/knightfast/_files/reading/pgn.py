@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from knightfast import batch, games
+import knightfast.batch as batch
+import knightfast.games as games
 from knightfast._files.block import Block, Faults, Table
 from knightfast._files.request import Request
 from knightfast._streams import Content

@@ -48,8 +48,12 @@ class Writer(ABC):
             name = free_name(field.name, self._schema.names)
             self._schema = self._schema.append(field.with_name(name))
         names, keys = self._schema.names, {}
+        taken = {name.strip().casefold() for name in names}
         for index, name in enumerate(names):
-            keys[name if name and name not in keys else free_name(numbered_name(index), names)] = 1
+            if not name or name in keys:
+                name = numbered_name(index)
+                name = free_name(name, taken) if name in taken else name
+            keys[name] = index
         self._keys = list(keys)  # for a format in which each column needs a name of its own
 
     def header(self) -> Encoded:
