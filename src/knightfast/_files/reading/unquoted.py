@@ -71,4 +71,4 @@ class UnquotedBlock(Block):
         bounds = np.full(2 * len(starts) + 1, len(self._codes), np.int32)
         bounds[:-1:2], bounds[1::2] = starts + 1, self._marks[1:][chosen]
         cells_and_gaps = strings.between(self._codes, bounds)
-        return cells_and_gaps.take(np.arange(0, len(bounds) - 1, 2, np.int32))
+        return cells_and_gaps.take(np.arange(0, len(bounds) - 1, 2, dtype=np.int32))
