@@ -65,7 +65,9 @@ class ListColumn(Column):
 
 @final
 class LazyColumn(Column):
-    def __new__(cls, length: int, part: Callable[[int, int], Column]) -> LazyColumn: ...
+    def __new__(
+        cls, length: int, part: Callable[[slice], Column], codes: NDArray[Any] | None = None
+    ) -> LazyColumn: ...
 
 @final
 class ArrayColumn(Column):

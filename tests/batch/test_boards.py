@@ -103,7 +103,7 @@ def test_indexing(fens):
     for index in (len(fens), [len(fens)], flags[1:]):
         with pytest.raises(IndexError):
             boards[index]
-    for index in (1.0, True, "a", None, [[0]]):
+    for index in (1.0, True, "a", None, [[0]], ["turn"], [1.0]):
         with pytest.raises(TypeError, match="a Boards index must be"):
             boards[index]
 
@@ -243,3 +243,10 @@ def test_a_code_that_is_no_piece(code, dtype):
 def test_bad_calls(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_masked_code_is_a_bad_row():
+    rows = [np.ma.array([0] * 64), np.ma.array([0] * 64, mask=np.arange(64) == 9)]
+    for codes in (rows, np.ma.array(rows)):
+        with pytest.raises(ValueError, match=r"^row 1: .*the code of b2"):
+            batch.Boards.from_squares(codes)

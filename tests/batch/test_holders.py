@@ -134,6 +134,14 @@ def test_other_arrays_of_bools_are_refused(hold):
         batch.distance(hold([True, False]), "a1")
 
 
+@pytest.mark.parametrize("hold", [pd.Series, pd.Index, pd.array])
+def test_a_frames_column_in_a_list_is_one_rows_squares(hold):
+    assert batch.distance("a1", "b2", blocked=[hold(["b3", "c2"]), hold(["d4"])]).tolist() == [
+        -1,
+        4,
+    ]
+
+
 def test_a_list_of_masked_arrays_keeps_its_nulls():
     rows = [np.ma.array([17, 63], mask=[False, True]), np.ma.array([63, 17])]
     assert batch.distance(rows, "a1", errors="coerce").tolist() == [[1, -2], [6, 1]]

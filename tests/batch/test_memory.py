@@ -3,6 +3,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
@@ -66,3 +67,16 @@ def test_memory_beyond_a_positions_result_is_small(ask):
     finally:
         tracemalloc.stop()
     assert size <= peak < size + 16_000_000
+
+
+@pytest.mark.parametrize("dtype", ["category", "string[python]"])
+def test_out_is_filled_directly(dtype):
+    start = pd.Series(["a1", "e5"] * 100_000, dtype=dtype)
+    out = np.empty((len(start), 64), np.int8)
+    tracemalloc.start()
+    try:
+        batch.distance_map(start, out=out)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < out.nbytes / 4

@@ -1,5 +1,7 @@
 """The other ways to write a position, board objects, and equality."""
 
+from unittest.mock import MagicMock
+
 import chess
 import chess.variant
 import pytest
@@ -99,6 +101,13 @@ def test_a_side_by_its_letter(side, knights):
         assert batch.square_name(found.knight).tolist() == knights[:1]
 
 
+@pytest.mark.parametrize("name", ["knight", "side"])
+@pytest.mark.parametrize(("blank", "error"), [("", ValueError), (float("nan"), TypeError)])
+def test_only_none_is_not_given_in_a_single_question(name, blank, error):
+    with pytest.raises(error, match=f"{name} must be"):
+        kf.Position(START).distance("e5", **{name: blank})
+
+
 def test_a_python_chess_board_is_read_without_its_fen(monkeypatch):
     board = chess.Board()
     board.push_san("Nf3")
@@ -118,7 +127,8 @@ def test_any_other_board_is_asked_for_its_fen():
         def fen(self):
             return START
 
-    assert kf.Position(Other()) == kf.Position(kf.Position(START))
+    mock = MagicMock(**{"fen.return_value": START})
+    assert kf.Position(mock) == kf.Position(Other()) == kf.Position(kf.Position(START))
     assert batch.boards([Other()])[0] == kf.Position(START)
 
 

@@ -66,6 +66,8 @@ cdef uint64_t choose_knights(const kf_board *board, int knight, int side) except
 
 
 cdef inline uint64_t bits_of(object mask) except? 1:
+    if type(mask) is not int:
+        raise TypeError
     return PyLong_AsUnsignedLongLongMask(mask)
 
 
@@ -73,21 +75,41 @@ cdef Board board_in(object item):
     """Return the board of a Position, or of a python-chess board; else None."""
     cdef uint64_t pieces[7]
     cdef Board board
-    sides = getattr(item, "occupied_co", None)
-    if sides is None:
-        held = getattr(item, "_board", None)
-        return held if type(held) is Board else None
     try:
+        sides = getattr(item, "occupied_co", None)
+        if sides is None:
+            return getattr(item, "_board", None)
         pieces[0], pieces[1] = bits_of(item.pawns), bits_of(item.knights)
         pieces[2], pieces[3] = bits_of(item.bishops), bits_of(item.rooks)
         pieces[4], pieces[5] = bits_of(item.queens), bits_of(item.kings)
         pieces[6] = bits_of(sides[1])
+        turn = getattr(item, "turn", None)
     except (AttributeError, LookupError, TypeError):
         return None
-    turn = getattr(item, "turn", None)
+    if not (turn is None or turn is True or turn is False):
+        return None
     board = Board.__new__(Board)
-    kf_read_bitboards(pieces, KF_NEITHER if turn is None else <bint>turn, &board.board)
+    kf_read_bitboards(pieces, KF_NEITHER if turn is None else turn is True, &board.board)
     return board
+
+
+cdef int knight_of(object knight) except -1:
+    """Unlike in a column, only None means that it is not given."""
+    cdef uint8_t square = KF_NO_SQUARE
+    if knight is not None:
+        read_value(knight, KF_SQUARE, "knight", &square)
+    return square
+
+
+cdef int side_of(object value) except -9:
+    cdef int8_t side = KF_NEITHER
+    if value is None:
+        return side
+    read_value(value, KF_SIDE, "side", &side)
+    if side == KF_NEITHER:
+        error = ValueError if isinstance(value, str) else TypeError
+        raise error(refusal("side", SIDE_RULE, value))
+    return side
 
 
 def read_board(fen, moves, plies):
@@ -160,22 +182,17 @@ cdef class Board:
 
     def knights(self, knight, side):
         """Return the mask of the knights that are tried."""
-        cdef uint8_t square
-        cdef int8_t mover
-        read_value(knight, KF_SQUARE_OR_BLANK, "knight", &square)
-        read_value(side, KF_SIDE, "side", &mover)
-        return choose_knights(&self.board, square, mover)
+        return choose_knights(&self.board, knight_of(knight), side_of(side))
 
     def targets(self, target, side):
         """Return the mask of a target's squares for a side, by default the side to move."""
         cdef kf_target wanted
-        cdef int8_t mover
+        cdef int mover = side_of(side)
         read_value(target, KF_TARGET, "target", &wanted)
-        read_value(side, KF_SIDE, "side", &mover)
         if wanted.words:
             choose_knights(&self.board, KF_NO_SQUARE, mover)  # raises if no side is known
         if mover == KF_NEITHER:
-            mover = <int8_t>self.board.turn
+            mover = <int>self.board.turn
         return kf_target_squares(&self.board, mover, wanted)
 
     def terrain(self, knight, tuple rules):
@@ -192,8 +209,7 @@ cdef class Board:
             1, &self.board, &row.target, &row.knight, &row.side, rules_of(rules)
         )
         read_value(target, KF_TARGET, "target", &row.target)
-        read_value(knight, KF_SQUARE_OR_BLANK, "knight", &row.knight)
-        read_value(side, KF_SIDE, "side", &row.side)
+        row.knight, row.side = knight_of(knight), side_of(side)
         choose_knights(&self.board, row.knight, row.side)  # so the stage finds no fault
         return 0
 

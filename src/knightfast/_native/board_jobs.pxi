@@ -19,6 +19,8 @@ cdef class BoardJob(Job):
             play(&self.constants[FENS_AT].board if is_one_board else NULL, moves, self.plies)
             if is_one_board or not moves.tag:
                 self.unused = MOVES_AT
+        if self.unused != MOVES_AT:  # a row may then be a whole game
+            self.slabs_in_a_task = 1
         return 0
 
     cdef const kf_board *played(self, Bench *bench) except NULL nogil:

@@ -77,26 +77,31 @@ cdef object resized(Room *room):
 
 @cython.final
 cdef class LazyColumn(Column):
-    """A column whose memory only its library knows: `part(first, stop)` gives a column of those."""
+    """A column whose memory only its library knows: `part` takes a slice, and gives a column.
+
+    `codes` is the array of integers that it reads, if there is one.
+    """
 
     cdef object part
+    cdef Column codes
 
-    def __cinit__(self, Py_ssize_t length, part):
+    def __cinit__(self, Py_ssize_t length, part, codes=None):
         self.length, self.part = length, part
+        self.codes = None if codes is None else ArrayColumn(codes)
 
     cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
         with gil:
             return self.read_part(first, rows, room, out)
 
     cdef int read_part(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1:
-        cdef Column part = self.part(first, first + rows)
+        cdef Column part = self.part(slice(first, first + rows))
         if part.shape != (rows,):
             raise resized(room)
         keep(room, part)
         return part.cells(Slab(&rows, 1, 0, rows), room, out)
 
     cdef bint overlaps(self, Extent out) noexcept:
-        return True
+        return self.codes is not None and self.codes.overlaps(out)
 
 
 @cython.final

@@ -114,14 +114,14 @@ cdef class Job:
     cdef Value constants[MOST_ARGUMENTS]
     cdef Py_ssize_t shape[MOST_AXES]
     cdef int axes
-    cdef Py_ssize_t rows, slab_rows, task_rows
+    cdef Py_ssize_t rows, slab_rows, task_rows, slabs_in_a_task
     cdef Py_buffer results[MOST_RESULTS]
     cdef int unused  # an argument that need not be read, or -1
     cdef bint coerces
     cdef Reasons reasons
 
     def __cinit__(self):
-        self.unused = -1
+        self.unused, self.slabs_in_a_task = -1, SLABS_IN_A_TASK
 
     def __dealloc__(self):
         for index in range(MOST_RESULTS):
@@ -155,14 +155,14 @@ cdef class Job:
 
         arrays = self.allocate(out)
         if threads == 1:
-            self.task_rows = self.slab_rows * SLABS_IN_A_TASK
+            self.task_rows = self.slab_rows * self.slabs_in_a_task
             self.work_on(0, self.rows)
         elif self.rows:
             slabs = self.rows // self.slab_rows // threads // 4
-            self.task_rows = self.slab_rows * max(1, min(slabs, SLABS_IN_A_TASK))
+            self.task_rows = self.slab_rows * max(1, min(slabs, self.slabs_in_a_task))
             share(self.work, (self.rows - 1) // self.task_rows + 1, threads)
         if out is not None and arrays[0] is not out:
-            out[...] = arrays[0]
+            numpy().asarray(out)[...] = arrays[0]
         return arrays if out is None else [out]
 
     # ---- Before the first row ------------------------------------------------------------------

@@ -1,5 +1,6 @@
 # From Python objects to cells. Text and integers are left for the C readers to judge.
 
+from cpython.float cimport PyFloat_Check
 from cpython.list cimport PyList_GET_ITEM
 from cpython.long cimport (
     PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask, PyLong_CheckExact
@@ -7,14 +8,16 @@ from cpython.long cimport (
 from cpython.unicode cimport (
     PyUnicode_AsUTF8AndSize, PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH
 )
+from libc.math cimport isnan
 
 from knightfast._squares import is_bitboard, parse_ends, parse_mask, parse_square
 
 
 cdef extern from "Python.h":
-    bint PyUnicode_IS_COMPACT_ASCII(object text)
+    bint PyUnicode_IS_ASCII(object text)
 
 
+cdef str SIDE_RULE = "'white', 'black', True or False"
 cdef object LARGEST_MASK = ~<uint64_t>0
 
 
@@ -28,14 +31,14 @@ cdef inline const char *text_of(kf_cell cell) noexcept nogil:
 
 cdef inline bint read_ascii(PyObject *item, kf_cell *cell) noexcept:
     # A pointer, because counting a reference would cost as much as reading a name.
-    if not (PyUnicode_Check(<object>item) and PyUnicode_IS_COMPACT_ASCII(<object>item)):
+    if not (PyUnicode_Check(<object>item) and PyUnicode_IS_ASCII(<object>item)):
         return False
     cell[0] = text_cell(PyUnicode_DATA(<object>item), PyUnicode_GET_LENGTH(<object>item))
     return True
 
 
 cdef inline bint read_plain_object(PyObject *item, kf_cell *cell) except -1:
-    """Read an int that fits, or None; and return whether it was one of those."""
+    """Read an int that fits, None or NaN; and return whether it was one of those."""
     cdef int overflow
     cdef long long number
     if PyLong_CheckExact(<object>item):
@@ -46,7 +49,7 @@ cdef inline bint read_plain_object(PyObject *item, kf_cell *cell) except -1:
             return overflow > 0 and <object>item <= LARGEST_MASK
     else:
         cell[0] = kf_cell(0, KF_MISSING)
-        return <object>item is None
+        return <object>item is None or (PyFloat_Check(<object>item) and isnan(<object>item))
     return True
 
 
@@ -80,7 +83,7 @@ cdef object read_object(object item, kf_role role, object name, kf_cell *cell):
 cdef bint read_plain_object_of(object item, kf_cell *cell) except -1:
     """Read what libraries have in place of an int or None, without importing them."""
     kind = type(item).__name__
-    if kind == "NAType" or (isinstance(item, float) and item != item):
+    if kind == "NAType":
         plain = None
     elif kind == "Decimal" and item.same_quantum(1):  # pandas' form of decimal(20,0)
         plain = int(item)
@@ -100,7 +103,7 @@ cdef object parse_object(object item, kf_role role, object name):
     if role == KF_MOVES:
         raise TypeError(refusal(name, "UCI moves in one text, such as 'e2e4 e7e5', or SAN", item))
     if role == KF_SIDE or role == KF_TURN:
-        raise TypeError(refusal(name, "'white', 'black', True or False", item))
+        raise TypeError(refusal(name, SIDE_RULE, item))
     return parse_square(item, name)
 
 

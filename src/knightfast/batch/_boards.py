@@ -71,7 +71,7 @@ class Boards:
 
         0 is empty, 1 to 6 are PNBRQK, and both 7 to 12 and -1 to -6 are pnbrqk.
         """
-        codes = np.asanyarray(codes)
+        codes = np.ma.asanyarray(codes) if isinstance(codes, list | tuple) else np.asanyarray(codes)
         if codes.shape[1:] not in ((64,), (8, 8)) and codes.shape != (0,):
             raise ValueError(refusal("codes", "of shape (n, 64) or (n, 8, 8)", codes.shape))
         if codes.dtype.kind not in "iu" and codes.size:
@@ -95,9 +95,9 @@ class Boards:
         """Return one row's Position; or the Boards of a slice, of indices or of flags."""
         if isinstance(index, slice):
             return self._of(self._rows[index])
-        if np.ndim(index) == 1:  # type: ignore[arg-type]
-            rows = np.asarray(index)
-            return self._of(self._rows[rows if rows.size else slice(0)])
+        rows = np.asarray(index)
+        if rows.ndim == 1 and (rows.dtype.kind in "iub" or not rows.size):
+            return self._of(self._rows[rows if rows.dtype.kind in "iub" else slice(0)])
         if (row := as_integer(index)) is None:
             rule = "an integer, a slice, or a column of integers or bools"
             raise TypeError(refusal("a Boards index", rule, index))

@@ -98,7 +98,7 @@ class _Argument:
             return ArrayColumn(array, nulls)
         if array.ndim > 1 or nulls is not None:  # only NumPy itself can read a StringDType
             return ArrayColumn(array.astype(object), nulls)
-        return LazyColumn(len(array), lambda first, stop: ListColumn(array[first:stop].tolist()))
+        return LazyColumn(len(array), lambda rows: ListColumn(array[rows].tolist()))
 
     def _of_sequence(self, items: Sequence[Any]) -> Column:
         if self._name == "blocked" and _holds_only_single_names(items):
@@ -145,14 +145,15 @@ class _Argument:
             value, "_mask"
         ):  # nullable; no public name has these
             return self._of_array(value._data, value._mask)
+        if isinstance(value, pandas.arrays.NumpyExtensionArray):  # which holds Python strings too
+            return self._of_array(np.asarray(value))
         foreign_type = _foreign_type(getattr(value.dtype, "categories", value).dtype)
         self._check(None if foreign_type and value.isna().all() else foreign_type)
-        if isinstance(value, pandas.Categorical) and len(value.categories) <= _FEW_CATEGORIES:
-            categories, codes = np.array([*value.categories, None], object), value.codes
-            return LazyColumn(
-                len(codes), lambda first, stop: ArrayColumn(categories[codes[first:stop]])
-            )
-        return LazyColumn(len(value), lambda first, stop: _of_extension(value[first:stop]))
+        codes = value.codes if isinstance(value, pandas.Categorical) else None
+        if codes is None or len(value.categories) > _FEW_CATEGORIES:
+            return LazyColumn(len(value), lambda rows: _of_extension(value[rows]), codes)
+        categories = np.fromiter([*value.categories, None], object)
+        return LazyColumn(len(value), lambda rows: ArrayColumn(categories[codes[rows]]), codes)
 
 
 def _of_extension(part: Any) -> Column:
@@ -169,9 +170,9 @@ def _exports_arrow(value: object) -> bool:
 
 
 def _is_nested(item: object) -> bool:
-    return isinstance(item, list | tuple) or (
-        hasattr(item, "__array__") and getattr(item, "ndim", 0) > 0
-    )
+    """Tell a row of a grid from one row's squares, which a frame's column may hold."""
+    is_array = hasattr(item, "__array__") and getattr(item, "ndim", 0) > 0
+    return isinstance(item, list | tuple) or (is_array and "pandas" not in type(item).__module__)
 
 
 def _foreign_type(dtype: Any) -> str | None:
