@@ -91,7 +91,7 @@ ROUTES["blocked"] = ["", "", "", "b3 c2", ""]
 @pytest.mark.parametrize("output", ["csv", "jsonl", "parquet"])
 @pytest.mark.parametrize("given", ["csv", "jsonl", "parquet"])
 def test_within_keeps_short_routes_and_bad_rows(batch, given, output, tmp_path):
-    table = pa.table(ROUTES).cast(pa.schema(dict.fromkeys(ROUTES, pa.string_view())))
+    table = pa.table(ROUTES)
     pq.write_table(table, tmp_path / "routes")
     content = {
         "csv": "\n".join(map(",".join, [ROUTES, *zip(*ROUTES.values(), strict=True)])),
@@ -104,6 +104,15 @@ def test_within_keeps_short_routes_and_bad_rows(batch, given, output, tmp_path):
     read = {"csv": pa.csv.read_csv, "jsonl": pa.json.read_json, "parquet": pq.read_table}[output]
     kept = read(f"out.{output}").select(["start", "distance"]).to_pydict()
     assert kept == {"start": ["a1", "z9", "c3"], "distance": [1, None, 0]}
+
+
+def test_within_keeps_the_type_of_string_views(batch, tmp_path):
+    pytest.importorskip("pyarrow", "21", reason="older ones write no string views to Parquet")
+    table = pa.table(ROUTES).cast(pa.schema(dict.fromkeys(ROUTES, pa.string_view())))
+    pq.write_table(table, tmp_path / "routes")
+    batch((tmp_path / "routes").read_bytes(), "--within", 0, "-o", "out.parquet")
+    starts = pq.read_table("out.parquet")["start"]
+    assert (starts.type, starts.to_pylist()) == (pa.string_view(), ["z9", "c3"])
 
 
 def test_within_may_keep_nothing(batch):
