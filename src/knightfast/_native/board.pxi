@@ -204,10 +204,14 @@ cdef class Board:
         cdef kf_terrain terrain = kf_knight_terrain(&position, square, compiled)
         return terrain.blocked, terrain.landings
 
+    cdef int place(self, OneRow *row, tuple rules) except -1:
+        row.positions.rows, row.positions.boards = 1, &self.board
+        row.positions.targets, row.positions.rules = &row.target, rules_of(rules)
+        row.positions.knight, row.positions.side = &row.knight, &row.side
+        return 0
+
     cdef int pose(self, OneRow *row, target, knight, side, tuple rules) except -1:
-        row.positions = kf_positions(
-            1, &self.board, &row.target, &row.knight, &row.side, rules_of(rules)
-        )
+        self.place(row, rules)
         read_value(target, KF_TARGET, "target", &row.target)
         row.knight, row.side = knight_of(knight), side_of(side)
         choose_knights(&self.board, row.knight, row.side)  # so the stage finds no fault
@@ -248,15 +252,15 @@ cdef class Board:
 
     def report(self, target, tuple rules):
         """Return (square, white, state, mobility, reach, distance) for every knight."""
-        cdef kf_knights knights
-        cdef kf_target wanted = kf_target(0, 0)
+        cdef OneRow row
         cdef uint8_t culprit = 0
         cdef kf_faults faults = kf_faults(0, &culprit, NULL)
-        cdef kf_positions row = kf_positions(1, &self.board, &wanted, NULL, NULL, rules_of(rules))
         cdef int64_t rows[64]
         cdef int8_t facts[KF_FACTS][64]
-        if target is not None:
-            read_value(target, KF_TARGET, "target", &wanted)
         cdef kf_report report = kf_report(0, &rows[0], &facts[0][0], 64)
-        kf_report_positions(&kf_scalar, &row, report, &knights, &faults)
-        return [[facts[fact][at] for fact in range(KF_FACTS)] for at in range(knights.count)]
+        self.place(&row, rules)
+        row.target = kf_target(0, 0)
+        if target is not None:
+            read_value(target, KF_TARGET, "target", &row.target)
+        kf_report_positions(&kf_scalar, &row.positions, report, &row.knights, &faults)
+        return [[facts[fact][at] for fact in range(KF_FACTS)] for at in range(row.knights.count)]

@@ -5,8 +5,8 @@ cdef enum:
 
 
 @cython.internal
-cdef class BoardJob(Job):
-    """Takes positions and moves, and gives boards."""
+cdef class PlayingJob(Job):
+    """Takes positions, and moves to play on them."""
 
     cdef int plies
 
@@ -34,6 +34,11 @@ cdef class BoardJob(Job):
         moves = <const kf_cell *>bench.values[MOVES_AT]
         kf_play_rows(boards, moves, self.plies, rows, faults_of(bench), MOVES_AT)
         return boards
+
+
+@cython.internal
+cdef class BoardJob(PlayingJob):
+    """Gives boards, each of which holds its own fault."""
 
     cdef int compute(self, Bench *bench) except -1 nogil:
         memcpy(bench.results[0], self.played(bench), bench.slab.rows * sizeof(kf_board))

@@ -10,7 +10,7 @@ cdef dict POSITION_QUESTIONS = {
 
 @cython.final
 @cython.internal
-cdef class PositionJob(BoardJob):
+cdef class PositionJob(PlayingJob):
     """Takes positions, moves, targets, knights and sides."""
 
     cdef Asked asked
@@ -18,7 +18,7 @@ cdef class PositionJob(BoardJob):
     cdef object collect
 
     cdef int prepare(self) except -1:
-        BoardJob.prepare(self)
+        PlayingJob.prepare(self)
         if self.asked == REPORTS and self.slab_rows == BOARD_ROWS:
             self.slab_rows = CELL_ROWS  # each slab of a report costs a call of Python
         cdef bint is_one_choice = self.unused == MOVES_AT and self.asked != REPORTS
@@ -32,14 +32,11 @@ cdef class PositionJob(BoardJob):
     cdef int compute(self, Bench *bench) except -1 nogil:
         cdef size_t rows = bench.slab.rows
         cdef kf_knights *knights = <kf_knights *>reserve(&bench.knights, sizeof(kf_knights))
-        cdef kf_positions positions = kf_positions(
-            rows,
-            self.played(bench),
-            <const kf_target *>bench.values[TARGET_AT],
-            <const uint8_t *>bench.values[KNIGHT_AT],
-            <const int8_t *>bench.values[SIDE_AT],
-            self.rules,
-        )
+        cdef kf_positions positions
+        positions.rows, positions.boards, positions.rules = rows, self.played(bench), self.rules
+        positions.targets = <const kf_target *>bench.values[TARGET_AT]
+        positions.knight = <const uint8_t *>bench.values[KNIGHT_AT]
+        positions.side = <const int8_t *>bench.values[SIDE_AT]
         cdef int8_t *result = <int8_t *>bench.results[0]
         cdef kf_answers answers = kf_answers(result, <int8_t *>bench.results[1], NULL, NULL)
         if self.asked == REPORTS:
@@ -66,9 +63,6 @@ cdef class PositionJob(BoardJob):
         with gil:
             self.collect(bench.slab.first, bench.slab.rows, (<char *>rows)[:length])
         return 0
-
-    cdef int mark(self, Bench *bench, Py_ssize_t row) except -1:
-        return Job.mark(self, bench, row)
 
 
 def positions(
