@@ -24,7 +24,7 @@ from knightfast._cli.main import main
 from files import PUZZLE_FLAGS, mask_lines, puzzle_lines
 from timing import check, figure, race, table
 
-ROWS = 200_000
+ROWS = 150_000
 
 Records = list[dict[str, Any]]
 

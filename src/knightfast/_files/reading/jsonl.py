@@ -200,7 +200,8 @@ class _JsonBlock(Block):
         return pa.array([to_python(value, kind) for value in self.values(key)], kind)
 
     def json_openings(self) -> pa.StringArray:
-        kept = strings.from_list([to_json(self.odd[row]) for row in self.faults.rows])
+        kept = strings.each(quote)(self._texts.take(self.faults.rows))
+        kept = strings.concatenate(f"{{{quote(self._schema.names[-1])}: ", kept, "}")
         objects = strings.rewrite(self._texts, self.faults.rows, lambda _: kept)
         unclosed = pc.binary_slice(objects.view(pa.binary()), 0, -1).view(pa.string())
         unclosed = pc.ascii_rtrim_whitespace(unclosed)

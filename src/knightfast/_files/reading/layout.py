@@ -15,7 +15,7 @@ from knightfast._files.request import Request
 
 MAX_COLUMNS = 16_384
 
-_SEPARATORS = (",", "\t", ";", "|", SPACES)
+_SEPARATORS = ",\t;|"
 _SAMPLE_BYTES, _MORE_LINES = 1 << 17, 4
 _PREAMBLE = re.compile(rf"(?:(?:{COMMENT}[^\r\n]*+|[ \t,;|]*+)[\r\n]++)*+".encode())
 _DECLARATION = re.compile(rb'\s*+"?sep=([\t!#-/:-@|~^])"?[,;\t ]*+(?:\r\n?|\n)', re.IGNORECASE)
@@ -169,12 +169,15 @@ def find_layout(data: bytes, extension: str, request: Request) -> Layout:
     data = data[: ends.take(enough, mode="clip")]
     if declared := _DECLARATION.match(data):
         return Layout(declared[1].decode(), data, request, declared.end())
-    *trials, spaced = (Layout(separator, data, request) for separator in _SEPARATORS)
+    absent = [separator for separator in _SEPARATORS if separator.encode() not in data]
+    trials = (Layout(each, data, request) for each in _SEPARATORS if each not in absent[1:])
     layout = max(trials, key=Layout.merit)
-    # A regular table under a header stays one, though its cells hold words like e4.
-    is_table = layout.header and {len(row.cells) for row in layout.sample} == {layout.width} - {1}
-    if not (is_table and spaced.sample and not spaced.sample[0].questions):
-        layout = max(layout, spaced, key=Layout.merit)
+    if not (layout.header and layout.header.names):
+        spaced = Layout(SPACES, data, request)
+        # A regular table under a header stays one, though its cells hold words like e4.
+        is_table = layout.header and {len(row.cells) for row in layout.sample} == {layout.width}
+        if not is_table or layout.width == 1 or any(row.questions for row in spaced.sample[:1]):
+            layout = max(layout, spaced, key=Layout.merit)
     is_epd = layout.is_epd(extension)
     if (is_epd or layout.separator == SPACES or layout.width == 1) and layout.has_labels():
         return Layout(LABELLED, data, request)
