@@ -2,6 +2,8 @@
 
 import re
 
+from knightfast._streams import is_text
+
 _SAVE_AS_CSV = "save the sheet as CSV"
 _UNPACK = "unpack it first, or pipe its content to `knightfast batch -`"
 
@@ -21,7 +23,6 @@ _TEXT = (
     (rb"([/`][^\r\n]*+\s++)++\[\s*+\{", "JSON below a comment or a fence", "remove those lines"),
     (rb"\{\\rtf", "rich text", "save it as plain text"),
 )
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _LOOKED_AT = 4096
 
 
@@ -34,7 +35,7 @@ def refuse_text(name: str, head: bytes) -> None:
     """Raise if the first lines of a file, in UTF-8, are not those of a table."""
     head = head.lstrip()[:_LOOKED_AT]
     _refuse(name, head, _TEXT)
-    if len(_CONTROL.findall(head)) > 2 + len(head) // 32:
+    if not is_text(head):
         raise ValueError(f"{name} is neither text nor Parquet; export the table as CSV")
 
 
