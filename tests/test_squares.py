@@ -84,7 +84,7 @@ def test_spellings_of_a_square(value):
         *(["d4", "e5"], ("d4", "e5"), [27, 36], {27, "e5"}, np.array([27, 36]), {27: 1, 36: 2}),
         *(chess.SquareSet(D4_E5), DrainingBitboard(D4_E5)),
     ],
-    ids=repr,
+    ids=type,
 )
 def test_spellings_of_a_mask(value):
     assert kf.squares(value) == kf.squares(value) == ["d4", "e5"]
@@ -101,7 +101,7 @@ def test_the_edges_of_a_mask():
 @pytest.mark.parametrize(
     "starts",
     ["b1 g1", "b1,g1", {1, 6}, ["b1", "g1"], np.array(["b1", "g1"]), chess.SquareSet([1, 6])],
-    ids=repr,
+    ids=type,
 )
 def test_spellings_of_several_squares(twin, starts):
     assert twin.path(starts, "h3") == ["g1", "h3"]
@@ -209,7 +209,7 @@ def refused(error, *parts):
         ([6, 1], TypeError, "a set of squares", "for several squares a set"),
         (np.array([6, 1]), TypeError, "a set of squares", "square(file=..., rank=...)"),
     ],
-    ids=repr,
+    ids=type,
 )
 def test_refused_ends(twin, value, error, rule, got):
     with refused(error, "start must be", rule, got):
