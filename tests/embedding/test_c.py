@@ -1,4 +1,4 @@
-"""knightfast.h by itself."""
+"""The public headers by themselves."""
 
 import re
 from pathlib import Path
@@ -51,9 +51,17 @@ def test_the_header_equals_the_oracle_without_a_warning(build, compiler, flags):
     assert run(program, input="\n".join(lines)) == f"{kf.__version__} -1 34 {len(lines)}\n"
 
 
+@pytest.mark.parametrize("standard", ["c++14", "c++17", "c++20"])
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_the_searches_run_at_compile_time(compiler, standard):
+    flags = [f"-std={standard}", "-xc++", "-fsyntax-only"]  # header.c has the static_asserts
+    assert not run(require(compiler), *flags, *STRICT, *INCLUDES, DRIVERS / "header.c")
+
+
 @pytest.mark.parametrize("language", ["c", "c++"])
 def test_the_header_parses_in_clangs_msvc_mode(language):
     flags = ["--target=x86_64-pc-windows-msvc", "-ffreestanding", "-fsyntax-only", f"-x{language}"]
+    flags += ["-include", "knightfast_position.h", "-include", "knightfast_batch.h"]
     assert not run(require("clang"), *flags, *STRICT, *INCLUDES, DRIVERS / "second_unit.c")
 
 
