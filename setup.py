@@ -35,7 +35,7 @@ def configure(compiler, debug: bool) -> list[str]:
         if not compiler.initialized:
             compiler.initialize()
         compiler.cc = os.environ.get("CC", compiler.cc)  # clang-cl, for the vector kernels
-        return []
+        return ["/std:c11"]
     flags = ["-fvisibility=hidden", *(["-Og"] if debug else ["-O3", "-g0"])]
     if compiler.compiler_type == "mingw32" or "mingw32-gcc" in compiler.compiler_so[0]:
         flags.append("-Wa,-muse-unaligned-vector-move")  # GCC cannot align Windows' stack for AVX
