@@ -8,7 +8,7 @@ import pytest
 
 import knightfast as kf
 
-from support import run
+from support import require, run
 
 PACKAGE = Path(kf.__file__).parent
 
@@ -55,6 +55,7 @@ def test_every_public_function_is_declared(header):
 
 
 def test_a_cython_module_calls_both(tmp_path):
+    require("cc", "cl")
     (tmp_path / "caller.pyx").write_text(CALLER)
     run(sys.executable, "-c", BUILD, cwd=tmp_path)
     position = kf.Position("r3k3/8/8/8/1p6/3P4/8/1N2K3 w")
