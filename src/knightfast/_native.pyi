@@ -132,6 +132,11 @@ def positions(
     collect: Callable[[int, int, bytes], None] | None = None,
 ) -> list[NDArray[Any]]: ...
 
+# ---- The quotes of CSV ----
+
+def split_cells(data: bytes, separator: int) -> tuple[bytes, ...]: ...
+def join_cells(cells: Any, height: int, separator: int, openings: Any = None) -> memoryview: ...
+
 # ---- The order of stops ----
 
 MAX_STOPS: int

@@ -5,6 +5,7 @@ import codecs
 import csv
 import gzip
 import io
+import re
 import zipfile
 
 import pyarrow as pa
@@ -187,14 +188,24 @@ def test_cells_come_out_as_they_went_in(batch, monkeypatch, notes, separator, st
 
 @settings(suppress_health_check=list(HealthCheck))
 @given(body=st.lists(st.sampled_from([*'"",,\n\r x', "g2,a8,"]), max_size=90).map("".join))
-def test_any_text_reads_alike_in_small_blocks_and_without_arrows_parser(batch, monkeypatch, body):
+def test_any_text_reads_alike_in_small_blocks(batch, monkeypatch, body):
     text = "start,end,note\ng2,a8,x\n" + body
     whole = batch(text)
     with monkeypatch.context() as patch:
         patch.setattr(source, "PIECE", 25)
         assert batch(text) == whole
-        patch.setattr(quoting, "is_tidy", lambda *_: False)
-        assert batch(text) == whole
+
+
+@given(st.text('"""",,\n\r x').map("{}\n".format))
+def test_cells_are_cut_as_a_pattern_of_the_rule_cuts_them(text):
+    cell = re.compile(r'(?: *"((?:[^"]|"")*+)" *|([^,\r\n]*))(,|\r\n|\r|\n)')
+    rows, ends = [[]], []
+    for found in cell.finditer(text):
+        rows[-1].append(found[2] if found[1] is None else found[1].replace('""', '"'))
+        if found[3] != ",":
+            rows, ends = [*rows, []], [*ends, found.end()]
+    split = quoting.split_rows(text.encode(), ",")
+    assert (split.cells.to_pylist(), split.ends.tolist()) == (rows[:-1], ends)
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, zstd, pzstd])

@@ -120,6 +120,9 @@ cdef class ArrowChunk:
     cdef inline const char *values(self, int64_t row) noexcept nogil:
         return <const char *>self.array.buffers[1] + (self.array.offset + row) * self.width
 
+    cdef inline bint is_null(self, int64_t row) noexcept nogil:
+        return self.has_nulls and not bit_at(self.array.buffers[0], self.array.offset + row)
+
     cdef int read(self, int64_t first, int64_t rows, Room *room, kf_cell *out) except -1 nogil:
         cdef int64_t row
         if self.layout == OFFSETS:
@@ -135,7 +138,7 @@ cdef class ArrowChunk:
             for row in range(rows):
                 out[row] = self.number_at(first + row)
         for row in range(rows if self.has_nulls else 0):
-            if not bit_at(self.array.buffers[0], self.array.offset + first + row):
+            if self.is_null(first + row):
                 out[row].tag = KF_MISSING
         for row in range(rows if self.dictionary is not None else 0):
             if out[row].tag == KF_MISSING:

@@ -7,20 +7,16 @@ a stray quote run on over the rows below.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from knightfast._files import strings
-from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines, are_line_ends
+from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines
+from knightfast._native import split_cells
 
-QUOTED = r'"([^"]*+(?:""[^"]*+)*+)"'
 _ODD_RUN = re.compile(rb'"(?<!"")(?:"")*+(?!") *+(.?)', re.DOTALL)
-_UNCLOSED = r'^ *"[^"]*(?:"[^"]*"[^"]*)*$'
 
 
 class Split(NamedTuple):
@@ -35,53 +31,15 @@ class Split(NamedTuple):
 
 def split_rows(data: bytes, separator: str) -> Split:
     """Cut at every separator and line end that is not inside quotes."""
-    codes, is_end = np.frombuffer(data, np.uint8), are_line_ends(data)
-    insides = _inside_quotes(data, separator)
-    stops = _outside(np.flatnonzero(is_end | (codes == ord(separator))), insides)
-    spans = np.column_stack([np.append(0, stops[:-1] + 1), stops])
-    if b"\r" in data:
-        spans[:, 1] -= (codes[stops - 1] == ord("\r")) & (spans[:, 0] < stops)
-    quoted = np.searchsorted(stops, insides[1::2])
-    spans[quoted, 0], spans[quoted, 1] = insides[::2], insides[1::2]
-    cells = strings.between(data, spans.ravel()).take(np.arange(0, spans.size, 2))
-
-    with_quotes = strings.holding(cells, b'"')
-    is_quoted = np.isin(with_quotes, quoted, kind="table")
-    unclosed = strings.matching(cells, with_quotes[~is_quoted], _UNCLOSED)
-    undouble = partial(pc.replace_substring, pattern='""', replacement='"')
-    cells = strings.rewrite(cells, with_quotes[is_quoted], undouble)
-    lasts = np.flatnonzero(is_end[stops])
-    rows = pa.ListArray.from_arrays(np.append(0, lasts + 1).astype(np.int32), cells)
-    return Split(rows, stops[lasts] + 1, np.unique(np.searchsorted(lasts, unclosed)))
-
-
-def is_tidy(outside: NDArray[np.uint8], separator: str) -> bool:
-    """Tell by the byte outside each quote, were they to open and close in turn, that they do."""
-    return len(outside) % 2 == 0 and bool(
-        strings.among(outside, f'{separator}"\r\n'.encode()).all()
-    )
-
-
-def _inside_quotes(data: bytes, separator: str) -> strings.Rows:
-    """Return where the text of each quoted cell begins and ends, in turn."""
-    codes = np.frombuffer(data, np.uint8)
-    places = np.flatnonzero(codes == ord('"'))
-    places[::2] += 1
-    outside = codes.take(places + np.tile([-2, 1], len(places))[: len(places)])
-    if is_tidy(outside, separator):
-        return places.compress(outside != ord('"'))
-    ends = re.escape(separator) + r"\r\n"
-    cells = re.finditer(rf"[{ends}] *+{QUOTED} *+(?=[{ends}])".encode(), b"\n" + data)
-    return np.array([cell.span(1) for cell in cells], np.intp).ravel() - 1
+    text, *places = split_cells(data, ord(separator))
+    cell_ends, row_cells, ends, unclosed = (np.frombuffer(each, np.int32) for each in places)
+    rows = pa.ListArray.from_arrays(row_cells, strings.between(text, cell_ends))
+    return Split(rows, ends[1:].astype(np.intp), np.unique(unclosed).astype(np.intp))
 
 
 def row_ends(data: bytes, separator: str) -> strings.Rows:
     """Return the byte after each row."""
-    return _outside(np.flatnonzero(are_line_ends(data)), _inside_quotes(data, separator)) + 1
-
-
-def _outside(places: strings.Rows, insides: strings.Rows) -> strings.Rows:
-    return places.compress(np.searchsorted(insides, places, "right") & 1 == 0)
+    return split_rows(data, separator).ends
 
 
 def _may_be_open(data: bytes, separator: str) -> bool:

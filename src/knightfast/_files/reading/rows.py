@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from knightfast._files import strings
 from knightfast._files.reading.content import BOARD, POSITION, SQUARE
-from knightfast._files.reading.quoting import QUOTED, Split, split_rows
+from knightfast._files.reading.quoting import Split, split_rows
 from knightfast._files.reading.text import line_ends
 
 SPACES, WHOLE_LINE, LABELLED = BY_LINE = ("white space", "none", "before a FEN")
@@ -19,7 +19,7 @@ COMMENT = rf"[ \t]*+[#%](?!{_LABEL})"
 """How a comment begins. In `#1 g2` and `#id,start,end` the mark begins a label."""
 
 _ROUTE = rf"^({SQUARE})(?: *(?:-*>|=>|→) *({SQUARE})\b|(?: *[-\x{{2013}}] *)?({SQUARE})$)"
-_WORD = re.compile(rf"{QUOTED}(?!\S)|(\S+)")
+_WORD = re.compile(r'"([^"]*+(?:""[^"]*+)*+)"(?!\S)|(\S+)')
 
 
 def split(data: bytes, separator: str) -> Split:

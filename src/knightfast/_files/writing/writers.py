@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 import pyarrow.parquet as pq
 
 from knightfast._files import strings
@@ -18,6 +17,7 @@ from knightfast._files.json_values import quote
 from knightfast._files.reading.unquoted import UnquotedBlock
 from knightfast._files.values import as_json, as_text
 from knightfast._files.writing.destination import Sink
+from knightfast._native import join_cells
 
 Pick: TypeAlias = Callable[[pa.Array], pa.Array]
 """Gives, of a block's column, the cell that goes beside each answer."""
@@ -73,7 +73,7 @@ class Writer(ABC):
 
 
 class DelimitedWriter(Writer):
-    """Quotes only the cells that need it. Arrow's writer, which is faster, quotes all or none."""
+    """Quotes only the cells that need it, where Arrow's writer quotes all or none."""
 
     def __init__(
         self, sink: Sink, given: pa.Schema, answers: pa.Schema, separator: str, verbatim: bool
@@ -96,29 +96,11 @@ class DelimitedWriter(Writer):
 
     def _rows(self, columns: Sequence[pa.Array], openings: pa.Array | None = None) -> Encoded:
         """All cells are looked at as one column, so that a wide table costs no more than a tall."""
-        texts = list(map(as_text, columns))
-        cells, height = pa.concat_arrays(texts), len(texts[0])
+        cells = pa.concat_arrays(list(map(as_text, columns)))
         formulas = self._formulas(cells)
         cells = strings.rewrite(cells, formulas, lambda some: strings.concatenate("'", some))
-        special = strings.holding(cells, b'"\r\n' + self._separator.encode())
-        if openings is None and not len(formulas) and not len(special):
-            out = pa.BufferOutputStream()
-            options = pyarrow.csv.WriteOptions(
-                include_header=False,
-                batch_size=height,
-                delimiter=self._separator,
-                quoting_style="none",
-            )
-            pyarrow.csv.write_csv(pa.table(texts, [""] * len(texts)), out, options)
-            return Encoded([out.getvalue()])
-        cells = strings.rewrite(cells, special, _quoted)
-        texts = _parted(cells, height)
-        if openings is None:
-            openings = strings.concatenate("\n", texts.pop(0).fill_null(""))
-        rows = pc.binary_join_element_wise(
-            openings, *texts, self._separator, null_handling="replace"
-        )
-        return Encoded([strings.joined(rows)[1:], b"\n"], len(formulas))
+        lines = join_cells(cells, len(columns[0]), ord(self._separator), openings)
+        return Encoded([lines], len(formulas))
 
     def _formulas(self, text: pa.StringArray) -> strings.Rows:
         """Return the rows whose cell a spreadsheet would run."""
@@ -132,12 +114,6 @@ class DelimitedWriter(Writer):
 
 def _parted(cells: pa.Array, height: int) -> list[pa.Array]:
     return [cells.slice(start, height) for start in range(0, len(cells), height)]
-
-
-def _quoted(text: pa.StringArray) -> pa.StringArray:
-    if strings.holds_any(text, b'"'):
-        text = pc.replace_substring(text, '"', '""')
-    return strings.concatenate('"', text, '"')
 
 
 class JsonLinesWriter(Writer):
