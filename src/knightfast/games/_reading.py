@@ -68,7 +68,7 @@ def read(
     source:   a path or an open file; plain, or in gzip, bzip2, xz, zstd or zip.
     at:       keeps one ply of each game (0 is its first position), a range of plies, or "last".
     errors:   "coerce" lists an invalid game in `chunk.invalid`, where "raise" stops at it.
-    workers:  the number of threads; -1 for every core.
+    workers:  the number of threads, of which at most 8 are used; -1 for every core.
     progress: shows a bar.
     """
     options = Options(at, errors, workers)
