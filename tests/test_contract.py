@@ -111,7 +111,7 @@ CLASSES = {
     },
     games.Chunk: {
         **dict.fromkeys(["game", "ply", "from_square", "to_square"], "a property"),
-        **dict.fromkeys(["eval", "mate", "clock"], "a property"),
+        **dict.fromkeys(["eval", "mate", "clock", "boards"], "a property"),
         **dict.fromkeys(["moves", "fens"], "(self)"),
         "tag": "(self, name)",
         "to_arrow": "(self, /, *names, **columns)",

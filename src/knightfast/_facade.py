@@ -53,7 +53,7 @@ def count_paths(
 def next_squares(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
 ) -> list[str]:
-    """Return the second squares of the shortest paths."""
+    """Return the squares to which the first move of a shortest path goes."""
     return names_of(second_squares(_route(start, end, blocked, open_end)))
 
 
@@ -65,7 +65,7 @@ def distance_map(
 
 
 def reachable(start: MaskLike, *, within: int | None = None, blocked: MaskLike = 0) -> list[str]:
-    """Return the squares that can be reached, in at most `within` moves; `start` is one."""
+    """Return the squares that can be reached, in at most `within` moves; `start` included."""
     starts, closed = parse_ends(start, "start"), parse_mask(blocked, "blocked")
     limit = -1 if within is None else parse_count(within, "within")
     return names_of(core.reachable(starts, closed, limit))

@@ -253,7 +253,7 @@ def colour(square: SquareLike) -> Literal["light", "dark"]:
 
 
 def mask(squares: str | Iterable[Any]) -> int:
-    """Return the mask of some squares. A bare integer is refused: it could be either."""
+    """Return the mask of some squares. A bare integer is refused: is it a square or a mask?"""
     is_decimal = isinstance(squares, str) and _DECIMAL.fullmatch(squares.strip())
     if is_decimal or (not is_bitboard(squares) and as_integer(squares) is not None):
         advice = "a bare integer could be a square or a mask, so put a square in a list"

@@ -1,4 +1,4 @@
-"""Knight distances in DuckDB's SQL. Where `batch` gives a code, or a value is NULL, they are NULL.
+"""Knight distances in DuckDB's SQL. They are NULL without a route, or for a NULL argument.
 
 knight_distance(start, end, blocked := 0)
 knight_position_distance(fen, target, avoid := 'occupied')

@@ -1,4 +1,4 @@
-"""The facade's twin with the search in Python: a baseline that runs no compiled code.
+"""knightfast's route functions with the search in Python: a baseline with no compiled code.
 
 Arguments, results and errors are those of the functions of the same names in `knightfast`.
 """

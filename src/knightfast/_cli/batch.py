@@ -57,7 +57,13 @@ def register(commands: Commands) -> None:
     )
     common.add_blocked(parser)
     add("--strict", action="store_true", help="stop at the first invalid row")
-    add("--workers", type=int, default=-1, metavar="N", help="threads to use (default: all cores)")
+    add(
+        "--workers",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="threads (default: one a core, at most 4)",
+    )
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", default="-", metavar="FILE", help="default: standard output")
@@ -74,7 +80,7 @@ def register(commands: Commands) -> None:
     add("--verbatim", action="store_true", help="put no apostrophe before cells like =A1")
 
     add = parser.add_argument_group("games (PGN)").add_argument
-    add("--at", metavar="PLIES", help="the positions to ask: 20, 20-60 or last (default: all)")
+    add("--at", metavar="PLIES", help="the plies to ask about: 20, 20-60 or last (default: all)")
     add(
         "--keep",
         action="append",

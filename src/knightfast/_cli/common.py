@@ -59,10 +59,10 @@ def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
         choices=("white", "black"),
         help="whose knights to use (default: the side to move; in a report, both)",
     )
-    group.add_argument("--plies", type=int, metavar="N", help="play at most N of the moves")
+    group.add_argument("--plies", type=int, metavar="N", help="play only the first N half-moves")
     group.add_argument("--no-capture", action="store_true", help="end on an empty square only")
     group.add_argument(
-        "--unsafe-end", action="store_true", help="let the last square be an attacked one"
+        "--unsafe-end", action="store_true", help="do not apply --avoid to the last square"
     )
     group.add_argument("--ignore-pins", action="store_true", help="ignore pins and checks")
     return group

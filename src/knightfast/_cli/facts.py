@@ -21,7 +21,9 @@ def register(commands: Commands) -> None:
     common.add_json(parser)
     parser.set_defaults(run=_attacks)
 
-    parser = commands.add_parser("info", help="the version, the kernel and the C headers' folder")
+    parser = commands.add_parser(
+        "info", help="the version, the vector instructions in use and the C headers' folder"
+    )
     common.add_json(parser)
     parser.set_defaults(run=_info)
 

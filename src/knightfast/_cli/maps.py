@@ -25,7 +25,8 @@ def register(commands: Commands) -> None:
         "squares",
         nargs="*",
         metavar="START",
-        help="a square, or several in quotes; without KNIGHT, the nearest knight counts",
+        help="a square, or several in quotes; with --fen and no KNIGHT, "
+        "each square shows the nearest knight's distance",
     )
     common.add_blocked(parser)
     pictures.add_outputs(parser)

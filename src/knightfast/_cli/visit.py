@@ -19,7 +19,8 @@ def register(commands: Commands) -> None:
         usage="%(prog)s START STOP... [options]\n"
         "       %(prog)s --fen FEN KNIGHT STOP... [options]",
         description="Print a shortest walk from START that lands on every STOP. In a position "
-        "it lands only on squares that the knight may pass through, so it captures nothing.",
+        "it lands only on squares that the knight may pass through, so it captures nothing "
+        "and --unsafe-end does not apply.",
     )
     parser.add_argument("start", metavar="START", help="the square where the walk begins")
     parser.add_argument("stops", metavar="STOP", nargs="+", help="a square to land on")

@@ -31,12 +31,13 @@ class Position:
 
     In every question one knight moves while all else stands still.
 
-    target:   squares, "check" (where the knight attacks the enemy king), "outpost" or "fork".
+    target:   squares, or a word for the squares where a knight attacks the enemy king ("check"),
+              attacks two valuable pieces ("fork"), or has a pawn's support and no pawn to fear
+              ("outpost").
     knight:   the square of the knight that moves. By default the best one of `side` answers.
     side:     "white" or "black". By default the side to move.
-    avoid:    pass through no "occupied" square; with "pawns", also none that an enemy pawn
-              attacks; with "attacked", also none that any enemy piece attacks; with
-              "losing", also none on which the knight comes off worse in the exchange.
+    avoid:    the knight keeps off "occupied" squares. It can also keep off those that enemy
+              "pawns" attack, those where it would be "losing" the exchange, or all "attacked" ones.
     capture:  the last move may take an enemy piece other than a king.
     safe_end: `avoid` holds for the last square too.
     legal:    the knight may not leave its king attacked.
@@ -88,11 +89,11 @@ class Position:
         return names_of(self._board.knights(None, side))
 
     def targets(self, target: MaskLike, *, side: Side | None = None) -> list[str]:
-        """Return the squares that a target comes to for `side`, by default the side to move."""
+        """Return the squares meant by a target for `side`, by default the side to move."""
         return names_of(self._board.targets(target, side))
 
     def blocked(self, knight: SquareLike, *, avoid: Avoid = "occupied") -> int:
-        """Return the mask of what a knight may not pass through, pins and last squares aside."""
+        """Return the mask of what a knight may not pass through, ignoring pins."""
         return self._board.terrain(knight, (avoid, False, True, False))[0]
 
     def distance(
