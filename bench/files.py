@@ -20,11 +20,10 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from position_rivals import by_chess
-
 import knightfast as kf
 from knightfast import pure
 
+from position_rivals import by_chess
 from timing import ratio, table
 from workloads import fens
 

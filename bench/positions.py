@@ -6,12 +6,12 @@ from typing import Any
 
 import chess
 import numpy as np
-import position_rivals
 import pyarrow as pa
 
 import knightfast as kf
 from knightfast import batch
 
+import position_rivals
 import workloads
 from timing import Call, check, figure, race, ratio, table
 

@@ -3,11 +3,11 @@
 import platform
 
 import pytest
-from fuzzing import fuzz
 
 from knightfast import batch
 
 import position_oracle
+from fuzzing import fuzz
 from support import ROOT, SANITIZERS, cases, require, require_ability, require_sanitizers, run
 
 DRIVERS = ROOT / "tests/c"

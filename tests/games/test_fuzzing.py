@@ -1,7 +1,6 @@
 """The readers of PGN and SAN, without Python."""
 
 from fuzzing import PACKAGE, fuzz
-
 from game_oracle import CASES
 from support import ROOT
 
