@@ -24,6 +24,7 @@ REPORTS = (
     "embedding",
     "grids",
     "files",
+    "reading",
 )
 PARTS = (*REPORTS, "stream", "sizes")
 STREAM_GIGABYTES = 5
