@@ -197,7 +197,11 @@ def test_a_long_stream_comes_in_bounded_chunks_up_to_its_first_bad_game(workers)
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_stops_a_stream_that_never_yields(workers):
+def test_ctrl_c_stops_a_stream_that_never_yields(workers, request):
+    # A test run in the background is handed an ignored SIGINT, and this would never end.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
+
     class Endless:
         reads = 0
 
