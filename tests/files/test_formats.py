@@ -242,8 +242,11 @@ def test_parquet_as_text(batch):
     ids=lambda column: str(column.type),
 )
 def test_masks_in_parquet(batch, blocked):
-    done = batch(parquet({"start": ["a1"] * 2, "end": ["b2"] * 2, "blocked": blocked}))
-    assert done.column("status") == ["ok", "unreachable"]
+    try:
+        content = parquet({"start": ["a1"] * 2, "end": ["b2"] * 2, "blocked": blocked})
+    except pa.ArrowNotImplementedError:
+        pytest.skip(f"this pyarrow cannot write {blocked.type} to Parquet")
+    assert batch(content).column("status") == ["ok", "unreachable"]
 
 
 def test_float_masks_are_refused_unless_there_are_none(batch):
