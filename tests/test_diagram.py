@@ -352,7 +352,7 @@ def test_the_manuals_pictures_are_current():
     committed = {file.name: file.read_text() for file in IMAGES.glob("*.svg")}
     stale = [name for name, draw in PICTURES.items() if committed.pop(name, "") != draw().svg]
     assert not stale, "run python docs/images/redraw.py"
-    assert set(committed) == {"benchmark.svg"}, "the one picture that redraw.py does not draw"
+    assert set(committed) == {"benchmark.svg", "outposts.svg"}, "redraw.py draws all but the charts"
 
 
 def test_drawing_loads_no_numpy():

@@ -43,6 +43,7 @@ def test_python_examples(page):
     assert failed == 0 < tried
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 @pages_with("console")
 def test_shell_examples(page):
     for block in blocks(page, "console"):

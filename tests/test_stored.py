@@ -14,6 +14,7 @@ BOARD = "r1bq1rk1/pp2bppp/3p1n2/4p3/4P3/1N6/PPP1BPPP/R1BQ1RK1"
 
 
 def stored(version):
+    pytest.importorskip("numpy._core", reason="NumPy 1.26.0 cannot read NumPy 2's pickles")
     return pickle.loads((ROOT / f"tests/cases/stored/{version}.pickle").read_bytes())
 
 

@@ -51,6 +51,8 @@ TEXT_HOLDERS = {
     "arrow dictionary": lambda x: in_chunks(x).dictionary_encode(),
     "arrow dictionary with nulls": lambda x: pa.array(x).dictionary_encode(null_encoding="encode"),
 }
+if not hasattr(np.dtypes, "StringDType"):  # new in NumPy 2
+    del TEXT_HOLDERS["StringDType"]
 FIXED_WIDTH = {
     "U": np.array,
     "U big-endian": lambda x: np.array(x, ">U200"),
