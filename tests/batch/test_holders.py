@@ -188,7 +188,7 @@ def test_any_strides_broadcast(shape):
         assert np.array_equal(batch.distance(batch.square_name(start), end.astype(object)), right)
 
 
-@pytest.mark.parametrize("rows", [1, 31, 512, 513])
+@pytest.mark.parametrize("rows", [1, 31, 2048, 2049])
 def test_few_rows_equal_many(rows):
     generator = np.random.default_rng(rows)
     start, end = generator.integers(0, 64, (2, rows), np.int32)

@@ -22,6 +22,17 @@ cdef dict ROLES = {
 }
 
 
+# How an ndarray begins. NumPy's ABI fixes it, and asking for a buffer is slow beside a few rows.
+cdef struct NumPyArray:
+    PyObject head
+    char *data
+    int axes
+    Py_ssize_t *shape
+    Py_ssize_t *strides
+    PyObject *base
+    PyObject *dtype
+
+
 @cython.final
 cdef class Form:
     """What one kind of call takes and gives.
@@ -39,11 +50,14 @@ cdef class Form:
     cdef const char *invalid_rows[MOST_RESULTS]
     cdef Py_ssize_t row_sizes[MOST_RESULTS]
     cdef int argument_count, result_count
+    cdef int integer_widths[10]
 
     def __cinit__(self, dict arguments, list results, adapt):
         self.arguments, self.names, self.adapt = arguments, tuple(arguments), adapt
         self.empty, self.ndarray = numpy().empty, numpy().ndarray
         self.integer_types = [numpy().dtype(code) for code in "BbLlQqIiHh"]
+        for index, dtype in enumerate(self.integer_types):
+            self.integer_widths[index] = dtype.itemsize * (-1 if dtype.kind == "i" else 1)
         self.argument_count, self.result_count = len(arguments), len(results)
         self.dtypes = [result.dtype for result in results]
         self.row_shapes = [result.shape for result in results]
@@ -58,7 +72,7 @@ cdef class Form:
         cdef list columns = []
         for index in range(self.argument_count):
             value = values[index]
-            if self.sign_of(value):
+            if self.width_of(value):
                 value = ArrayColumn.__new__(ArrayColumn, value)
                 if not (<Column>value).axes:
                     return None
@@ -73,14 +87,12 @@ cdef class Form:
             columns.append(value)
         return columns
 
-    cdef inline int sign_of(self, value) except -2:
-        """Return 1 for an array of one of NumPy's own unsigned types, -1 for a signed one, or 0."""
+    cdef inline int width_of(self, value) noexcept:
+        """Return the bytes in an integer of an array, negated if it is signed; or else 0."""
         cdef Py_ssize_t index
-        if type(value) is self.ndarray:
-            dtype = value.dtype
-            for index in range(len(self.integer_types)):
-                if dtype is self.integer_types[index]:
-                    return 1 - 2 * (index & 1)
+        for index in range(len(self.integer_types) if type(value) is self.ndarray else 0):
+            if (<NumPyArray *><PyObject *>value).dtype == <PyObject *>self.integer_types[index]:
+                return self.integer_widths[index]
         return 0
 
 

@@ -53,47 +53,38 @@ def routes(str question, Form form, tuple values, open_end, out, errors, workers
 
 
 cdef enum:
-    FEW_ROWS = 512
+    FEW_ROWS = 2048
 
 
 cdef object few_routes(kf_question question, Form form, tuple values, bint open_end):
     """Answer a few rows of flat arrays of good integers, or return None.
 
-    The same stages without a Job, which would cost more than the search of a few hundred rows.
+    The same stages without a Job, which would cost as much as the search of a thousand rows.
     """
-    cdef Py_buffer arrays[4]
-    cdef Py_buffer *array
     cdef uint64_t rooms[3][FEW_ROWS]
     cdef const void *columns[3]
-    cdef int index, sign, taken = 0, count = form.argument_count
+    cdef const NumPyArray *array
+    cdef int index, width, count = form.argument_count
     cdef Py_ssize_t rows = 0
-    cdef const kf_kernel *kernel = chosen_kernel()
-    try:
-        for index in range(count):
-            array, sign = &arrays[index], form.sign_of(values[index])
-            if not sign:
-                return None
-            PyObject_GetBuffer(values[index], array, PyBUF_STRIDES)
-            taken += 1
-            if array.ndim != 1 or not 0 < array.shape[0] == arrays[0].shape[0] <= FEW_ROWS:
-                return None
-            rows = array.shape[0]
-            if in_place(array, Slab(&rows, 1, 0, rows)) == NULL:
-                return None
-            columns[index] = kf_read_integers(
-                form.roles[index], array.buf, array.itemsize, sign < 0, rows, rooms[index]
-            )
-            if columns[index] == NULL:
-                return None
-        row_shape = <tuple>form.row_shapes[0]
-        result = form.empty((rows, *row_shape) if row_shape else rows, form.dtypes[0])
-        PyObject_GetBuffer(result, &arrays[count], PyBUF_WRITABLE)
-        taken += 1
-        kf_run(kernel, question, route_columns(count, columns, open_end), rows, arrays[count].buf)
-        return result
-    finally:
-        for index in range(taken):
-            PyBuffer_Release(&arrays[index])
+    for index in range(count):
+        array, width = <NumPyArray *><PyObject *>values[index], form.width_of(values[index])
+        if not width or array.axes != 1 or not 0 < array.shape[0] <= FEW_ROWS:
+            return None
+        if index and array.shape[0] != rows:
+            return None
+        if array.strides[0] != abs(width) or <size_t>array.data & (abs(width) - 1):
+            return None
+        rows = array.shape[0]
+        columns[index] = kf_read_integers(
+            form.roles[index], array.data, abs(width), width < 0, rows, rooms[index]
+        )
+        if columns[index] == NULL:
+            return None
+    row_shape = <tuple>form.row_shapes[0]
+    result = form.empty((rows, *row_shape) if row_shape else rows, form.dtypes[0])
+    array = <NumPyArray *><PyObject *>result
+    kf_run(chosen_kernel(), question, route_columns(count, columns, open_end), rows, array.data)
+    return result
 
 
 @cython.final
