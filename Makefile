@@ -74,7 +74,7 @@ sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	    LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" && \
 	$(BIN)/python -c "import knightfast.core as core; assert 'sanitize' in core.__file__" && \
 	$(BIN)/pytest -q --capture=sys $(PYTEST_PARALLEL) -k "not dask and not fuzzing" \
-	    tests/batch tests/games tests/position tests/test_grid.py \
+	    tests/batch tests/games tests/position tests/files/test_text.py tests/test_grid.py \
 	    tests/test_core.py tests/test_routes.py tests/test_squares.py tests/test_visit.py
 
 fuzz: .venv/test  ## five minutes of libFuzzer on each parser (clang)

@@ -14,7 +14,8 @@ from knightfast._squares import NAMES
 
 _SQUARE_NUMBERS = [str(number) for number in range(64)]
 _ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
-_ROUNDED = r"^ *[+-]?[1-9][0-9]{14}0+ *$"
+_SPREADSHEET_DIGITS = 15
+_ROUNDED = rf"^ *[+-]?[1-9][0-9]{{{_SPREADSHEET_DIGITS - 1}}}0+ *$"
 
 # A list as JSON, Python, NumPy or SQL writes it. A pair such as (3, 4) may be a file and a rank.
 _LIST = r"^\s*(\[[^][{}]*\]|\{[^][{}]*\}|(set)?\([^][{}]*\))\s*$"
@@ -126,4 +127,6 @@ def _unlisted(column: pa.Array, join: Callable[[pa.Array], pa.StringArray]) -> p
 def rounded_masks(column: pa.Array) -> strings.Rows:
     """Return the rows of a column of masks that look as if a spreadsheet had been at them."""
     text = column if pa.types.is_string(column.type) else pa.array([], pa.string())
-    return strings.matching(text, strings.ending_with(text, b"0 "), _ROUNDED)
+    rows = strings.ending_with(text, b"0 ")
+    significant = strings.lengths(pc.ascii_trim(text.take(rows), " +-0"))  # spares the pattern
+    return strings.matching(text, rows[significant <= _SPREADSHEET_DIGITS], _ROUNDED)

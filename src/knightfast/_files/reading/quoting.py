@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from knightfast._files import strings
-from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines
+from knightfast._files.reading.text import LINE_LIMIT, LINE_LIMIT_TEXT, Lines, line_ends
 from knightfast._native import split_cells
 
 _ODD_RUN = re.compile(rb'"(?<!"")(?:"")*+(?!") *+(.?)', re.DOTALL)
@@ -39,7 +39,7 @@ def split_rows(data: bytes, separator: str) -> Split:
 
 def row_ends(data: bytes, separator: str) -> strings.Rows:
     """Return the byte after each row."""
-    return split_rows(data, separator).ends
+    return split_rows(data, separator).ends if b'"' in data else line_ends(data)
 
 
 def _may_be_open(data: bytes, separator: str) -> bool:
