@@ -32,6 +32,7 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("PYTHONUTF8", "1")
+    monkeypatch.setenv("MPLBACKEND", "agg")  # a chart opens no window
 
 
 @pages_with("pycon")

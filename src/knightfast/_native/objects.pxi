@@ -49,7 +49,9 @@ cdef inline bint read_plain_object(PyObject *item, kf_cell *cell) except -1:
             return overflow > 0 and <object>item <= LARGEST_MASK
     else:
         cell[0] = kf_cell(0, KF_MISSING)
-        return <object>item is None or (PyFloat_Check(<object>item) and isnan(<object>item))
+        if PyFloat_Check(<object>item):
+            return isnan(<object>item) != 0  # which may be -1, the sign of an error here
+        return <object>item is None
     return True
 
 
