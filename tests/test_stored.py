@@ -26,7 +26,7 @@ def test_positions():
 
 def test_a_batch_result():
     found = stored("0.1.0")["found"]
-    assert type(found) is batch.PositionDistance
+    assert type(found) is type(batch.position_distance([], "d5"))
     assert [column.tolist() for column in found] == [[4, 1, -2], [17, 45, -1]]
 
 
@@ -102,9 +102,9 @@ def test_reports():
     held = stored("ee7cd6d")
     assert held["report"] == kf.Position(BOARD + " w").report("d5")
     found, report = held["found"], held["batch report"]
-    assert type(found) is batch.PositionDistance
+    assert type(found) is type(batch.position_distance([], "d5"))
     assert [column.tolist() for column in found] == [[4, -2, -2, -3], [17, -1, -1, -1]]
-    assert type(report) is batch.PositionReport
+    assert type(report) is type(batch.position_report([], "d5"))
     assert {name: column.tolist() for name, column in report._asdict().items()} == {
         "row": [0, 0, 1, 1, 2],
         "square": [17, 45, 17, 45, -1],

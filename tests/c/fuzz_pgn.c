@@ -104,8 +104,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kf_game game;
     kf_fault fault;
     kf_set_up(&game, (kf_text){text, text}, &fault);
-    if (kf_play_moves(&game.board, text, size, KF_MAX_TEXT, &fault))
-        CHECK(kf_play_moves(NULL, text, size, KF_MAX_TEXT, &fault));
+    const kf_cell no_fen = {0, KF_MISSING}, moves = {(uintptr_t)text, (int64_t)size};
+    if (kf_play_moves(&game.board, no_fen, moves, KF_MAX_TEXT, &fault))
+        CHECK(kf_play_moves(NULL, no_fen, moves, KF_MAX_TEXT, &fault));
     free(text);
     return 0;
 }

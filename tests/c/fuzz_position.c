@@ -22,13 +22,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kf_fault fault;
 
     read_in_every_role(fen);
-    kf_play_moves(NULL, kf_text_of(moves).from, (size_t)moves.tag, KF_MAX_TEXT, &fault);
+    kf_play_moves(NULL, fen, moves, KF_MAX_TEXT, &fault);
     for (const kf_kernel **kernel = kernels; *kernel; kernel++) {
         kf_board *const board = check_reading(*kernel, &fen, 1);
-        kf_faults faults = no_faults(1);
-        kf_play_rows(board, &moves, KF_MAX_TEXT, 1, &faults, 0);
-        if (board->turn >= 0 && !faults.count) check_rules(*kernel, board, 1, size);
-        free(board), free_faults(faults);
+        if (board->turn >= 0 && kf_play_moves(board, fen, moves, KF_MAX_TEXT, &fault))
+            check_rules(*kernel, board, 1, size);
+        free(board);
     }
     free_cell(fen), free_cell(moves);
     return 0;

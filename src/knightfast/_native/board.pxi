@@ -49,10 +49,10 @@ def parse_target(value, argument="target"):
     return target.squares, target.words
 
 
-cdef int play(kf_board *board, kf_cell moves, int plies) except -1:
+cdef int play(kf_board *board, kf_cell fen, kf_cell moves, int plies) except -1:
     """Play moves or, without a board, check how they are spelt."""
     cdef kf_fault fault
-    if moves.tag and not kf_play_moves(board, text_of(moves), moves.tag, plies, &fault):
+    if moves.tag and not kf_play_moves(board, fen, moves, plies, &fault):
         raise error_of(&fault, KF_MOVES, "moves", moves)
     return 0
 
@@ -115,11 +115,12 @@ cdef int side_of(object value) except -9:
 def read_board(fen, moves, plies):
     """Return the board of a FEN or an object, after at most `plies` of the `moves`."""
     cdef Board board = Board.__new__(Board)
-    cdef kf_cell text
+    cdef kf_cell text, fen_cell
     read_value(fen, KF_POSITION, "fen", &board.board)
     if moves is not None or plies is not None:
         _owner = read_value(moves, KF_MOVES, "moves", &text)
-        play(&board.board, text, parse_plies(plies))
+        _fen_owner = read_object(fen, KF_POSITION, "fen", &fen_cell)
+        play(&board.board, fen_cell, text, parse_plies(plies))
     return board
 
 

@@ -9,14 +9,19 @@ cdef class PlayingJob(Job):
     """Takes positions, and moves to play on them."""
 
     cdef int plies
+    cdef kf_cell fen  # if it is one for all rows
 
     cdef int prepare(self) except -1:
         """Refuse what is wrong whatever the columns hold, even under errors="coerce"."""
         cdef bint is_one_board = self.columns[FENS_AT] == NULL
         cdef kf_cell moves = self.constants[MOVES_AT].cell
         self.slab_rows = min(self.slab_rows, CELL_ROWS)
+        self.fen = kf_cell(0, KF_MISSING)
+        if is_one_board and isinstance(self.held[FENS_AT], str):
+            self.held.append(read_object(self.held[FENS_AT], KF_POSITION, "fens", &self.fen))
         if self.columns[MOVES_AT] == NULL:
-            play(&self.constants[FENS_AT].board if is_one_board else NULL, moves, self.plies)
+            board = &self.constants[FENS_AT].board if is_one_board else NULL
+            play(board, self.fen, moves, self.plies)
             if is_one_board or not moves.tag:
                 self.unused = MOVES_AT
         if self.unused != MOVES_AT:  # a row may then be a whole game
@@ -25,14 +30,20 @@ cdef class PlayingJob(Job):
 
     cdef const kf_board *played(self, Bench *bench) except NULL nogil:
         """Return a slab's boards after their moves."""
-        cdef size_t rows = bench.slab.rows, size = rows * sizeof(kf_board)
+        cdef size_t row, rows = bench.slab.rows, size = rows * sizeof(kf_board)
+        cdef kf_fault fault
         cdef kf_board *boards = <kf_board *>bench.values[FENS_AT]
         if self.unused == MOVES_AT:
             return boards
         if not bench.rooms[FENS_AT].has_cells:  # then they are not this slab's own
             boards = <kf_board *>memcpy(reserve(&bench.rooms[FENS_AT].cells, size), boards, size)
         moves = <const kf_cell *>bench.values[MOVES_AT]
-        kf_play_rows(boards, moves, self.plies, rows, faults_of(bench), MOVES_AT)
+        fens = <const kf_cell *>bench.rooms[FENS_AT].cells.data
+        for row in range(rows):
+            if moves[row].tag and boards[row].turn != KF_FAULTY:
+                fen = fens[row] if bench.rooms[FENS_AT].has_cells else self.fen
+                if not kf_play_moves(boards + row, fen, moves[row], self.plies, &fault):
+                    kf_blame(faults_of(bench), row, MOVES_AT, &fault)
         return boards
 
 

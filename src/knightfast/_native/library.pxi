@@ -103,16 +103,12 @@ cdef extern from "read/fen.h" nogil:
 
 
 cdef extern from "read/moves.h" nogil:
-    bint kf_play_moves(kf_board *board, const char *text, size_t length, int plies, kf_fault *fault)
+    bint kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault)
 
 
 cdef extern from "read/boards.h" nogil:
     void kf_read_bitboards(const uint64_t *pieces, int turn, kf_board *board)
     void kf_read_codes(const kf_cell *codes, int turn, kf_board *board)
-    void kf_play_rows(
-        kf_board *boards, const kf_cell *moves, int plies, size_t rows, kf_faults *faults,
-        int argument,
-    )
 
 
 cdef extern from "rules/answers.h" nogil:

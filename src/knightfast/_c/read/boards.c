@@ -1,7 +1,5 @@
 #include "boards.h"
 
-#include "moves.h"
-
 static void spoil_at(kf_board *board, kf_fault_code code, uint64_t squares) {
     kf_fault fault;
     kf_fail(&fault, code, kf_internal_lowest(squares), NULL, NULL);
@@ -39,15 +37,4 @@ void kf_read_codes(const kf_cell codes[64], int turn, kf_board *board) {
         kf_put(board, squares[-kind] | squares[KF_KING + kind], kind, KF_BLACK);
     }
     if (by_code[UNKNOWN]) spoil_at(board, KF_BAD_CODE, by_code[UNKNOWN]);
-}
-
-void kf_play_rows(kf_board *boards, const kf_cell *moves, int plies, size_t rows, kf_faults *faults,
-                  int argument) {
-    kf_fault fault;
-    for (size_t row = 0; row < rows; row++) {
-        if (!moves[row].tag || boards[row].turn == KF_FAULTY) continue;
-        const char *const text = kf_text_of(moves[row]).from;
-        if (kf_play_moves(boards + row, text, (size_t)moves[row].tag, plies, &fault)) continue;
-        kf_blame(faults, row, argument, &fault);
-    }
 }

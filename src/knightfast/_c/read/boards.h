@@ -1,4 +1,4 @@
-/* Columns of boards from other things than FENs, and moves played on them. */
+/* Columns of boards from other things than FENs. */
 #ifndef KF_BOARDS_H
 #define KF_BOARDS_H
 
@@ -10,9 +10,5 @@ void kf_read_bitboards(const uint64_t pieces[7], int turn, kf_board *board);
 
 /* `codes` is 0 for an empty square, 1 to 6 for White, and 7 to 12 or -1 to -6 for Black. */
 void kf_read_codes(const kf_cell codes[64], int turn, kf_board *board);
-
-/* Plays each row's moves on its board, and blames what fails on `argument`. */
-void kf_play_rows(kf_board *boards, const kf_cell *moves, int plies, size_t rows, kf_faults *faults,
-                  int argument);
 
 #endif

@@ -100,7 +100,8 @@ static kf_text word_after_fields(const char *at, const char *end) {
 }
 
 static bool play_after(kf_board *board, kf_text word, const char *end, kf_fault *fault) {
-    return kf_play_moves(board, word.upto, (size_t)(end - word.upto), KF_MAX_TEXT, fault);
+    return kf_play_moves(board, (kf_cell){0, KF_MISSING},
+                         (kf_cell){(uintptr_t)word.upto, end - word.upto}, KF_MAX_TEXT, fault);
 }
 
 /* Whether the 16 bytes before `end` hold a v, as "moves" does and no field of a FEN. */

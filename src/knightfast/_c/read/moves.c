@@ -108,7 +108,10 @@ static void find_move(kf_tokens *tokens, kf_token *token, bool is_first) {
     if (junk.from) *token = (kf_token){KF_AT_JUNK, .text = junk};
 }
 
-bool kf_play_moves(kf_board *board, const char *text, size_t length, int plies, kf_fault *fault) {
+bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault) {
+    const char *const text = kf_text_of(moves).from;
+    const size_t length = (size_t)moves.tag;
+    (void)fen;
     if (length > KF_MAX_TEXT) return kf_fail(fault, KF_LONG_MOVES, 0, NULL, NULL);
     kf_tokens tokens = {text, text, text + length, false};
     kf_token token;
