@@ -183,7 +183,7 @@ def test_a_very_long_walk_keeps_to_a_terminals_width():
 
 @given(st.integers(0, 63), st.integers(0, 2**64 - 1), st.integers(0, 2**64 - 1), st.booleans())
 def test_a_map_shows_each_distance(start, one, other, open_end):
-    blocked = one & other
+    blocked = kf.Mask(one & other)
     expected = oracle.search(start, blocked, open_end).distances
     expected = {oracle.NAMES[square]: str(moves) for square, moves in expected.items()}
     distances = kf.distance_map(start, blocked=blocked, open_end=open_end)

@@ -94,7 +94,7 @@ def test_single_squares_agree_with_the_oracle(twin, start, blocked, open_end):
 def test_the_boards_symmetries_change_nothing(twin, start, end, blocked):
     def facts(move):
         question = move(start), move(end)
-        mask = oracle.mask_of(map(move, oracle.squares_of(blocked)))
+        mask = kf.mask(set(map(move, oracle.squares_of(blocked))))
         return twin.distance(*question, blocked=mask), twin.count_paths(*question, blocked=mask)
 
     for mirror in (0, 7, 56, 63):
@@ -113,7 +113,7 @@ def test_colours_give_the_parity(twin, start, end, blocked):
 @given(squares, squares, masks, squares)
 def test_a_new_blocker_never_shortens_a_route(twin, start, end, blocked, extra):
     before = twin.distance(start, end, blocked=blocked)
-    after = twin.distance(start, end, blocked=blocked | 1 << extra)
+    after = twin.distance(start, end, blocked=blocked | kf.mask([extra]))
     assert after is None or after >= before
 
 

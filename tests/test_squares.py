@@ -1,10 +1,13 @@
 """What is accepted as a square or a mask, and the message for everything that is not."""
 
 import itertools
+import operator
+import pickle
 import re
 
 import chess
 import numpy as np
+import pandas as pd
 import pytest
 import xarray
 from hypothesis import given
@@ -39,6 +42,7 @@ class Tensor:
     def __init__(self, values):
         self._values = np.asarray(values)
         self.shape, self.ndim, self.item = self._values.shape, self._values.ndim, self._values.item
+        self.dtype = self._values.dtype
 
     def __int__(self):
         return int(self.item())
@@ -113,6 +117,68 @@ def test_a_bitboard_is_never_a_square_number(twin):
     assert twin.distance(chess.SquareSet(2), "a3") == 1  # b1, though int() of it is c1
     assert twin.distance(DrainingBitboard(2), "a3") == 1
     assert twin.distance(set(), "a3") is twin.distance("a3", []) is None
+
+
+QUESTIONS = [
+    lambda blocked: kf.distance("b3", "c1", blocked=blocked),
+    lambda blocked: kf.all_paths("b3", "e2", blocked=blocked),
+    lambda blocked: kf.count_paths("b3", "e2", blocked=blocked),
+    lambda blocked: kf.distance_map("b3", blocked=blocked),
+    lambda blocked: kf.reachable("b3", blocked=blocked),
+    lambda blocked: kf.visit("b3", "e2", blocked=blocked, any_order=True),
+    lambda blocked: kf.draw(blocked=blocked),
+    lambda blocked: pure.distance("b3", "c1", blocked=blocked),
+    lambda blocked: pure.all_paths("b3", "e2", blocked=blocked),
+    lambda blocked: pure.distance_map("b3", blocked=blocked),
+]
+
+
+@pytest.mark.parametrize("ask", QUESTIONS)
+def test_a_number_that_may_be_a_square_is_no_mask(ask):
+    for value in (chess.E4, "28", " +028 ", np.int8(28), np.uint8(28), np.array(28, np.int32)):
+        with refused(ValueError, "blocked must be", "'e4'", "'0x1c' or Mask(28)", "c1 d1 e1"):
+            ask(value)
+    for value in (1, 63):
+        with refused(ValueError, "may be either"):
+            ask(value)
+    masks = kf.Mask(28), "0x1c", np.uint64(28), np.int64(28), chess.SquareSet(28), 28 - 2**64
+    for value in (*masks, [2, 3, 4], kf.mask("c1 d1 e1")):
+        assert ask(value) == ask("c1 d1 e1")
+    assert ask(64) == ask("64") == ask("g1")
+
+
+@pytest.mark.parametrize("ask", QUESTIONS)
+def test_null_blockers_are_none(ask):
+    for value in (None, float("nan"), np.float64("nan"), pd.NA, "", " ", "0"):
+        assert ask(value) == ask(0)
+
+
+def test_a_mask_stays_one():
+    mask = kf.Mask(28)
+    for combine in (operator.or_, operator.and_, operator.xor):
+        for found in (combine(mask, 6), combine(6, mask), combine(mask, kf.Mask(6))):
+            assert (type(found), found) == (kf.Mask, combine(28, 6))
+    assert (type(~mask), ~mask) == (kf.Mask, -29)
+    assert (str(mask), f"{mask:#x}", hash(mask)) == ("28", "0x1c", hash(28))
+    position = kf.Position("8/8/8/8/8/8/8/N1K5 w")
+    made = kf.mask("c1"), position.blocked("a1"), position.occupied & ~1, kf.mask(kf.Mask(4))
+    for each in (*made, pickle.loads(pickle.dumps(made[0])), kf.Mask(chess.SquareSet(4))):
+        assert (type(each), each) == (kf.Mask, 4)
+
+
+def test_a_mask_combines_with_numpys_as_an_int_does():
+    mask, masks = kf.Mask(28), np.array([1, 2**63], np.uint64)
+    for found in (masks | mask, mask | masks, pd.Series(masks) | mask):
+        assert (found.dtype, found.tolist()) == (np.uint64, [29, 2**63 + 28])
+    assert (masks != mask).all()
+
+
+@both
+def test_a_mask_is_never_a_square_number(twin):
+    assert twin.path(kf.mask("b1"), kf.mask("a3 h8")) == ["b1", "a3"]
+    assert kf.Position("8/8/8/8/8/N7/8/8 w").path(kf.mask("b1")) == ["a3", "b1"]
+    with refused(TypeError, "square must be a square"):
+        kf.square_name(kf.mask("b1"))
 
 
 def outcome(call, *arguments):
@@ -223,7 +289,6 @@ def test_refused_ends(twin, value, error, rule, got):
     ("value", "error", "message"),
     [
         (True, TypeError, "a mask (an integer, text such as 'd4 e5' or '0x1f', or a collection"),
-        (None, TypeError, "got None"),
         (b"d4", TypeError, "got b'd4'"),
         (1.8e19, TypeError, "got 1.8e+19; a float keeps only 53 of a mask's 64 bits"),
         (np.float32(2), TypeError, "a float keeps only 53"),
@@ -252,6 +317,8 @@ def test_refused_masks(twin, value, error, message):
     ("call", "error", "message"),
     [
         (lambda: kf.mask(28), TypeError, "a bare integer could be a square or a mask"),
+        (lambda: kf.Mask(1.8e19), TypeError, "a float keeps only 53"),
+        (lambda: kf.Mask("d4"), TypeError, "mask() takes squares"),
         (lambda: kf.mask("28"), TypeError, "a bare integer could be a square or a mask"),
         (lambda: kf.colour(chess.SquareSet(2)), TypeError, "square must be a square"),
         (lambda: kf.square(file=8, rank=0), ValueError, "file must be an integer from 0 to 7"),

@@ -44,7 +44,7 @@ def test_in_order_each_leg_is_the_path(start, stops, blocked):
 def test_any_order_is_the_best_of_all_orders(start, stops, blocked):
     closed = blocked & ~(1 << start) & ~oracle.mask_of(stops)
     lengths = [length_by_oracle([start, *order], closed) for order in permutations(stops)]
-    walk = kf.visit(start, stops, blocked=closed | 1 << start, any_order=True)
+    walk = kf.visit(start, stops, blocked=closed | kf.mask([start]), any_order=True)
     if None in lengths:
         assert walk is None
     else:

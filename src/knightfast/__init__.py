@@ -16,6 +16,7 @@ from knightfast._facade import (
 from knightfast._grid import Grid
 from knightfast._position.position import Position
 from knightfast._squares import (
+    Mask,
     MaskLike,
     SquareLike,
     colour,
@@ -31,6 +32,7 @@ from knightfast._visit import visit
 __all__ = [
     "Diagram",
     "Grid",
+    "Mask",
     "MaskLike",
     "Position",
     "SquareLike",

@@ -1,7 +1,8 @@
 """Squares and masks: what is accepted for each, their names and their colours."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import islice
 from typing import Any, Literal, SupportsIndex, TypeAlias, overload
 
@@ -34,8 +35,50 @@ _DECIMAL = re.compile(r"[+-]?[0-9]+")
 _MASK_DIGITS = len(str(FULL_BOARD))
 
 
+def _keeping_mask(operation: Callable[..., int]) -> Callable[..., "Mask"]:
+    def method(*operands: object) -> Any:
+        bits = operation(*operands)
+        return bits if bits is NotImplemented else int.__new__(Mask, bits)
+
+    return method
+
+
+class Mask(int):
+    """An integer that is known to be a mask: bit n is square n. It stays one under | & ^ ~."""
+
+    __slots__ = ()
+
+    def __new__(cls, bits: SupportsIndex = 0) -> "Mask":
+        number = int(bits) if is_bitboard(bits) else as_integer(bits)
+        if number is None:
+            advice = _float_advice(bits) or "mask() takes squares"
+            raise TypeError(refusal("bits", "an integer", bits, advice))
+        return super().__new__(cls, number)
+
+    __or__ = __ror__ = _keeping_mask(int.__or__)
+    __and__ = __rand__ = _keeping_mask(int.__and__)
+    __xor__ = __rxor__ = _keeping_mask(int.__xor__)
+    __invert__ = _keeping_mask(int.__invert__)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: object, **options: object) -> Any:
+        """NumPy takes a subclass of int for int64, which it will not combine with uint64."""
+        plain = (int(each) if isinstance(each, Mask) else each for each in inputs)
+        return getattr(ufunc, method)(*plain, **options)
+
+
+def is_null(value: object) -> bool:
+    """Tell None, NaN, pandas' NA and blank text, which all mean that an option is not given."""
+    if isinstance(value, str):
+        return not value.strip()
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or type(value).__name__ == "NAType"
+
+
 def is_bitboard(value: object) -> bool:
-    """Tell a chess library's bitboard, which is read with int(): iterating can empty it."""
+    """Tell a Mask or a chess library's bitboard. Read it with int(): iterating can empty it."""
+    if isinstance(value, Mask):
+        return True
     if not hasattr(value, "__iter__") or isinstance(value, str):
         return False
     return hasattr(value, "__int__") and not (is_array(value) or hasattr(value, "__array__"))
@@ -112,6 +155,35 @@ def parse_mask(value: Any, argument: str) -> int:
     if not is_collection(value):
         raise TypeError(refusal(argument, _MASK_RULE, value, _float_advice(value)))
     return _union(parse_sequence(value, argument))
+
+
+def parse_blocked(value: Any, argument: str = "blocked") -> int:
+    """Return the mask of the squares in the way: `parse_mask`, less the numbers in doubt."""
+    if is_null(value):
+        return 0
+    bits = parse_mask(value, argument)
+    if bits < 64 and _is_bare_number(value):
+        refuse_square_number(int(value), argument)
+    return bits
+
+
+def _is_bare_number(value: Any) -> bool:
+    """Tell decimal text, and an integer whose type does not make it a mask."""
+    if isinstance(value, str):
+        return _DECIMAL.fullmatch(value.strip()) is not None
+    has_64_bits = getattr(getattr(value, "dtype", None), "itemsize", None) == 8
+    return not (has_64_bits or is_bitboard(value)) and as_integer(value) is not None
+
+
+def refuse_square_number(number: int, argument: str) -> None:
+    """Raise if a bare number that is given as blockers may be a square, such as chess.E4."""
+    if 0 < number < 64:
+        advice = (
+            f"write {NAMES[number]!r} for that square, "
+            f"or '{number:#x}' or Mask({number}) for the mask of {' '.join(names_of(number))}"
+        )
+        rule = "squares or a mask, not a number that may be either"
+        raise ValueError(refusal(argument, rule, number, advice))
 
 
 def parse_ends(value: Any, argument: str) -> int:
@@ -252,13 +324,13 @@ def colour(square: SquareLike) -> Literal["light", "dark"]:
     return "light" if is_light(square) else "dark"
 
 
-def mask(squares: str | Iterable[Any]) -> int:
+def mask(squares: str | Iterable[Any] | Mask) -> Mask:
     """Return the mask of some squares. A bare integer is refused: is it a square or a mask?"""
     is_decimal = isinstance(squares, str) and _DECIMAL.fullmatch(squares.strip())
     if is_decimal or (not is_bitboard(squares) and as_integer(squares) is not None):
-        advice = "a bare integer could be a square or a mask, so put a square in a list"
+        advice = "a bare integer could be a square or a mask, so put it in a list or in Mask()"
         raise TypeError(refusal("squares", "text or a collection of squares", squares, advice))
-    return parse_mask(squares, "squares")
+    return int.__new__(Mask, parse_mask(squares, "squares"))
 
 
 def squares(mask: MaskLike) -> list[str]:

@@ -13,7 +13,7 @@ from knightfast._squares import (
     MaskLike,
     SquareLike,
     is_bitboard,
-    parse_mask,
+    parse_blocked,
     parse_sequence,
     parse_square,
 )
@@ -25,7 +25,7 @@ class Itinerary:
     def __init__(self, start: object, stops: object, blocked: object, any_order: object) -> None:
         self._start = parse_square(start, "start")
         self._stops = parse_sequence(stops, "stops")
-        self._blocked = parse_mask(blocked, "blocked") & ~(1 << self._start)
+        self._blocked = parse_blocked(blocked) & ~(1 << self._start)
         if parse_flag(any_order, "any_order"):
             self._stops = self._in_best_order(sorted(set(self._stops)))
         elif len(self._stops) > 1 and (isinstance(stops, Set) or is_bitboard(stops)):
@@ -57,7 +57,7 @@ class Itinerary:
         """Return the legs' paths joined together, or None if a leg has no route."""
         walk = [NAMES[self._start]]
         for here, there in pairwise([self._start, *self._stops]):
-            leg = first_path(core._route(here, there, self._blocked, False))
+            leg = first_path(core._mask_route(1 << here, 1 << there, self._blocked))
             if leg is None:
                 return None
             walk += leg[1:]
@@ -65,7 +65,11 @@ class Itinerary:
 
 
 def visit(
-    start: SquareLike, stops: str | Iterable[Any], *, blocked: MaskLike = 0, any_order: bool = False
+    start: SquareLike,
+    stops: str | Iterable[Any],
+    *,
+    blocked: MaskLike | None = 0,
+    any_order: bool = False,
 ) -> list[str] | None:
     """Return the whole of a shortest walk from `start` that lands on all `stops`, or None.
 

@@ -13,9 +13,10 @@ from knightfast._errors import as_integer, parse_flag, refusal
 from knightfast._squares import (
     MAX_LISTED,
     NAMES,
+    Mask,
     mask_integer,
+    parse_blocked,
     parse_ends,
-    parse_mask,
     square_integer,
 )
 
@@ -40,6 +41,7 @@ cdef extern from *:
     bint read_unsigned(object number, uint64_t *out) noexcept
 
 cdef tuple SQUARE_NAMES = NAMES
+cdef object MASK = Mask
 cdef Py_ssize_t LONGEST_LIST = MAX_LISTED
 
 
@@ -67,7 +69,7 @@ cdef inline int plain_name(object value) noexcept:
 
 
 cdef inline bint plain_mask(object value, uint64_t *mask) except -1:
-    if type(value) is not int:
+    if type(value) is not int and type(value) is not MASK:
         return False
     if value >= 0:
         return read_unsigned(value, mask)
@@ -259,9 +261,9 @@ cdef inline uint64_t read_ends(object value, str argument) except? 0:
 
 cdef inline uint64_t read_blocked(object value) except? 1:
     cdef uint64_t mask = 0
-    if plain_mask(value, &mask):
+    if plain_mask(value, &mask) and (not 0 < mask < 64 or type(value) is MASK):
         return mask
-    return plain_names(value) or <uint64_t>parse_mask(value, "blocked")
+    return plain_names(value) or <uint64_t>parse_blocked(value)
 
 
 cdef inline bint read_open_end(object value) except -1:

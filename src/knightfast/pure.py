@@ -17,7 +17,7 @@ from knightfast._paths import (
     neighbours,
     path_count,
 )
-from knightfast._squares import BITS, FULL_BOARD, NAMES, MaskLike, parse_ends, parse_mask
+from knightfast._squares import BITS, FULL_BOARD, NAMES, MaskLike, parse_blocked, parse_ends
 
 __all__ = ["all_paths", "count_paths", "distance", "distance_map", "path"]
 
@@ -36,8 +36,8 @@ def _question(
         starts = parse_ends(start, "start")
         attacked = neighbours(starts)
     ends = BITS[end] if type(end) is str and end in BITS else parse_ends(end, "end")
-    if type(blocked) is not int or not 0 <= blocked <= FULL_BOARD:
-        blocked = parse_mask(blocked, "blocked")
+    if type(blocked) is not int or (blocked and not 64 <= blocked <= FULL_BOARD):
+        blocked = parse_blocked(blocked)
     # No shortest route passes through one end on its way to another, so opening them is enough.
     if open_end is not False and parse_flag(open_end, "open_end"):
         blocked &= ~ends
@@ -65,7 +65,7 @@ def _route(start: object, end: object, blocked: object, open_end: object) -> Rou
 
 
 def distance(
-    start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
+    start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> int | None:
     """Return the fewest moves from `start` to `end`, or None if there is no route."""
     if (
@@ -75,7 +75,7 @@ def distance(
         and open_end is False
         and start in BITS
         and end in BITS
-        and 0 <= blocked <= FULL_BOARD
+        and (not blocked or 64 <= blocked <= FULL_BOARD)
     ):
         (starts, attacked), ends, closed = _FIRST_LEVELS[start], BITS[end], blocked
     else:
@@ -97,31 +97,31 @@ def distance(
 
 
 def path(
-    start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
+    start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> list[str] | None:
     """Return one shortest path, both ends included, or None; always the same one."""
     return first_path(_route(start, end, blocked, open_end))
 
 
 def all_paths(
-    start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
+    start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> list[list[str]]:
     """Return every shortest path, sorted."""
     return every_path(_route(start, end, blocked, open_end))
 
 
 def count_paths(
-    start: MaskLike, end: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
+    start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> int:
     """Return the number of shortest paths."""
     return path_count(_route(start, end, blocked, open_end))
 
 
 def distance_map(
-    start: MaskLike, *, blocked: MaskLike = 0, open_end: bool = False
+    start: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> dict[str, int]:
     """Return the distance from `start` of every square that can be reached."""
-    starts, closed = parse_ends(start, "start"), parse_mask(blocked, "blocked")
+    starts, closed = parse_ends(start, "start"), parse_blocked(blocked)
     passable = FULL_BOARD ^ closed | starts
     unseen = (FULL_BOARD if parse_flag(open_end, "open_end") else passable) ^ starts
     levels, level = [], starts

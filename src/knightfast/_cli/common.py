@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias, get_args
 
 from knightfast._position.options import Avoid
-from knightfast._squares import parse_mask
+from knightfast._squares import Mask, parse_blocked
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[Any]
@@ -26,7 +26,7 @@ def add_blocked(parser: argparse.ArgumentParser, *, open_end: bool = True) -> No
         "--blocked",
         action="append",
         metavar="SQUARES",
-        help='squares in the way: names such as "d4 e5", or a mask in 0x hex or decimal',
+        help='squares in the way: names such as "d4 e5", or a mask such as 0x1c',
     )
     if open_end:
         parser.add_argument(
@@ -34,11 +34,11 @@ def add_blocked(parser: argparse.ArgumentParser, *, open_end: bool = True) -> No
         )
 
 
-def blocked_mask(args: argparse.Namespace) -> int:
+def blocked_mask(args: argparse.Namespace) -> Mask:
     """Return the squares of every --blocked."""
-    mask = 0
+    mask = Mask()
     for text in args.blocked or ():
-        mask |= parse_mask(text, "--blocked")
+        mask |= parse_blocked(text, "--blocked")
     return mask
 
 

@@ -60,7 +60,7 @@ def _in_position(args: argparse.Namespace) -> tuple[dict[str, int], Scene]:
     rules = common.rules(args)
     distances = position.distance_map(knight=next(iter(args.squares), None), **rules)
     closed = [position.blocked(knight, avoid=rules["avoid"]) for knight in _starts(distances)]
-    return distances, Scene([], reduce(and_, closed or [0]), parse_pieces(position))
+    return distances, Scene([], reduce(and_, closed) if closed else 0, parse_pieces(position))
 
 
 def _starts(distances: dict[str, int]) -> list[str]:

@@ -8,7 +8,7 @@ from knightfast._diagram.scene import Scene
 from knightfast._errors import parse_flag
 from knightfast._position.options import HasFen
 from knightfast._position.position import Position
-from knightfast._squares import MaskLike, SquareLike, parse_mask
+from knightfast._squares import MaskLike, SquareLike, parse_blocked
 
 
 class Diagram:
@@ -50,7 +50,7 @@ class Diagram:
 def draw(
     path: str | Iterable[SquareLike] | None = None,
     *,
-    blocked: MaskLike = 0,
+    blocked: MaskLike | None = 0,
     position: Position | str | HasFen | None = None,
     distances: Mapping[Any, SupportsIndex] | Iterable[SupportsIndex] | None = None,
     flipped: bool = False,
@@ -62,7 +62,7 @@ def draw(
     """
     scene = Scene(
         walk=parse_walk(path),
-        blocked=parse_mask(blocked, "blocked"),
+        blocked=parse_blocked(blocked),
         pieces=parse_pieces(position),
         distances=parse_distances(distances),
         flipped=parse_flag(flipped, "flipped"),

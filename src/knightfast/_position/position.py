@@ -7,7 +7,7 @@ from knightfast._errors import refusal
 from knightfast._native import Board, read_board
 from knightfast._paths import Route, every_path, first_path, path_count, second_squares
 from knightfast._position.options import Avoid, HasFen, HasUci, Rules, Side
-from knightfast._squares import NAMES, MaskLike, SquareLike, members, names_of
+from knightfast._squares import NAMES, Mask, MaskLike, SquareLike, members, names_of
 from knightfast.core import _mask_route
 
 _STATES: tuple[Literal["free", "pinned", "in check"], ...] = ("free", "pinned", "in check")
@@ -71,9 +71,9 @@ class Position:
         return hash(self._board.row)
 
     @property
-    def occupied(self) -> int:
+    def occupied(self) -> Mask:
         """The mask of all the pieces."""
-        return self._board.occupied
+        return int.__new__(Mask, self._board.occupied)
 
     @property
     def turn(self) -> Literal["white", "black"] | None:
@@ -92,9 +92,9 @@ class Position:
         """Return the squares meant by a target for `side`, by default the side to move."""
         return names_of(self._board.targets(target, side))
 
-    def blocked(self, knight: SquareLike, *, avoid: Avoid = "occupied") -> int:
+    def blocked(self, knight: SquareLike, *, avoid: Avoid = "occupied") -> Mask:
         """Return the mask of what a knight may not pass through, ignoring pins."""
-        return self._board.terrain(knight, (avoid, False, True, False))[0]
+        return int.__new__(Mask, self._board.terrain(knight, (avoid, False, True, False))[0])
 
     def distance(
         self,

@@ -10,7 +10,7 @@ from knightfast._facade import all_paths, distance_map, path
 from knightfast._native import parse_rules, parse_target
 from knightfast._position.position import Position
 from knightfast._position.reasons import why_no_route
-from knightfast._squares import NUMBERS, mask, names_of, parse_ends, parse_mask, parse_square
+from knightfast._squares import NUMBERS, Mask, mask, names_of, parse_ends, parse_mask, parse_square
 
 _SWITCHES = ("capture", "safe_end", "legal")  # each is on unless the address says 0
 
@@ -78,7 +78,7 @@ class Question:
         with self._reading("end"):
             self.targets = self.ends = parse_ends(end, "end") if end else 0
         with self._reading("blocked"):
-            self.blocked = parse_mask(blocked, "blocked")
+            self.blocked = Mask(parse_mask(blocked, "blocked"))  # the board shows what it means
             if self.starts:
                 self.distances = distance_map(start, blocked=self.blocked)
         if start and end and not self.errors:

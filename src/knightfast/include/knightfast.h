@@ -23,9 +23,9 @@
 
 #include <stdint.h>
 
-#define KF_VERSION "0.2.0"
+#define KF_VERSION "0.3.0"
 #define KF_VERSION_MAJOR 0
-#define KF_VERSION_MINOR 2
+#define KF_VERSION_MINOR 3
 #define KF_VERSION_PATCH 0
 
 /* The distance when there is no route. It is negative, so `distance <= 3` is true of it too. */

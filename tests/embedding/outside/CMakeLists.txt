@@ -7,7 +7,7 @@ if(KNIGHTFAST_SOURCE)
     FetchContent_Declare(knightfast SOURCE_DIR "${KNIGHTFAST_SOURCE}")
     FetchContent_MakeAvailable(knightfast)
 else()
-    find_package(knightfast 0.2 REQUIRED)
+    find_package(knightfast 0.3 REQUIRED)
 endif()
 
 set(CMAKE_C_STANDARD 99)
