@@ -173,6 +173,7 @@ LAYERS = [
         "_workers",
         "_ordered",
         "_streams",
+        "_inputs",
         "core",
         "_native",
         "_paths",

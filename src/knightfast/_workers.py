@@ -1,14 +1,19 @@
-"""Shares a call's slabs among threads.
-
-The threads are started for each call and are gone when it returns. A pool that outlived the call
-would hang in a forked child.
-"""
+"""Work on several cores. Each call starts its own threads, as a pool would hang after a fork."""
 
 import os
-import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
 
 from knightfast._errors import as_integer, refusal
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+MAX_WORKERS = 8
+"""One thread makes the items of `in_order`. It cannot feed more, and each worker costs memory."""
 
 
 def parse_workers(value: object) -> int:
@@ -24,40 +29,47 @@ def parse_workers(value: object) -> int:
     return workers
 
 
+def in_order(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
+) -> Generator[_Result, None, None]:
+    """Like `map`, errors included, but a few items ahead. Closing it never waits for a thread."""
+    process = os.getpid()
+    for result in _results(work, items, min(workers, MAX_WORKERS)):
+        yield result
+        if os.getpid() != process:  # a child lacks the threads, and shares the place in a file
+            raise RuntimeError("an iterator cannot be read on after a fork; make a new one here")
+
+
 def share(work: Callable[[int], None], tasks: int, workers: int) -> None:
     """Call `work` with each task's number, and raise the error of the first task that fails."""
-    if workers == 1 or tasks <= 1:
-        for task in range(tasks):
-            work(task)
+    for _ in _results(work, range(tasks), min(workers, tasks)):
+        pass
+
+
+def _results(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
+) -> Iterator[_Result]:
+    if workers <= 1:
+        yield from map(work, items)
         return
+    pool, may_wait = ThreadPoolExecutor(workers), True
 
-    waiting = iter(range(tasks))
-    lock = threading.Lock()
-    stop = threading.Event()
-    failures: dict[int, Exception] = {}
+    def submitted() -> Iterator[Future[_Result]]:
+        try:
+            yield from (pool.submit(work, item) for item in items)
+        except Exception as error:  # it takes its turn behind the work on the items before it
+            failure: Future[_Result] = Future()
+            failure.set_exception(error)
+            yield failure
 
-    def take_tasks() -> None:
-        # Tasks are taken in order and finished once taken, so none before a failure is missed.
-        while not stop.is_set():
-            with lock:
-                task = next(waiting, None)
-            if task is None:
-                return
-            try:
-                work(task)
-            except Exception as error:
-                failures[task] = error
-                stop.set()
-
-    helpers = [threading.Thread(target=take_tasks) for _ in range(min(workers, tasks) - 1)]
+    futures = submitted()
     try:
-        for helper in helpers:
-            helper.start()
-        take_tasks()  # this thread works too, and so sees Ctrl-C between two tasks
+        pending = deque(islice(futures, workers + 1))
+        while pending:
+            pending.extend(islice(futures, 1))
+            yield pending.popleft().result()
+    except GeneratorExit:
+        may_wait = False  # the garbage collector may be running inside a thread that is starting
+        raise
     finally:
-        stop.set()
-        for helper in helpers:
-            if helper.ident is not None:
-                helper.join()
-    if failures:
-        raise failures[min(failures)]
+        pool.shutdown(wait=may_wait, cancel_futures=may_wait)

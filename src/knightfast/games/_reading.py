@@ -16,8 +16,8 @@ from typing import IO, Any, NamedTuple
 import knightfast._streams as streams
 from knightfast._errors import needs_extra, parse_flag, refusal
 from knightfast._native import MAX_GAME
-from knightfast._ordered import in_order
 from knightfast._streams import Advance, Content
+from knightfast._workers import in_order
 from knightfast.games._chunk import Chunk, Games
 from knightfast.games._options import At, Errors, Options
 
