@@ -3,7 +3,6 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -52,6 +51,8 @@ def _results(
     if workers <= 1:
         yield from map(work, items)
         return
+    from concurrent.futures import Future, ThreadPoolExecutor  # it would slow every import
+
     pool, may_wait = ThreadPoolExecutor(workers), True
 
     def submitted() -> Iterator[Future[_Result]]:

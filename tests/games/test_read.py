@@ -7,6 +7,7 @@ import lzma
 import pickle
 import signal
 import sys
+import tarfile
 import threading
 import zipfile
 
@@ -16,13 +17,13 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-import zstandard
 
 import knightfast as kf
-from knightfast import _streams, batch, games
+from knightfast import batch, games
+from knightfast._inputs import Input
 
 from game_oracle import CASES, outcome, read, rows_of, seeded_pgn
-from support import run
+from support import ROOT, run
 
 TWO = (
     '[White "A"]\n[Note ""]\n\n1. e4 { [%eval 0.5] [%clk 0:01:00] } -- { [%eval #-3] } 2. Nf3 *\n\n'
@@ -38,7 +39,11 @@ def zipped(**members):
     return data.getvalue()
 
 
-PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstandard.compress, lambda x: zipped(a=x)]
+def zstd(data):
+    return pa.compress(data, "zstd", asbytes=True)
+
+
+PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstd, lambda x: zipped(a=x)]
 
 
 class Pipe:
@@ -120,6 +125,8 @@ def test_at_last_keeps_one_row_of_each_game():
         ({"at": True}, TypeError),
         ({"errors": "ignore"}, ValueError),
         ({"workers": 0}, ValueError),
+        ({"encoding": "klingon"}, ValueError),
+        ({"encoding": 1252}, TypeError),
         ({"progress": "no"}, TypeError),
         ({"source": b"1. e4"}, TypeError),
         ({"source": "1. e4 e5"}, ValueError),
@@ -157,8 +164,66 @@ def test_zip_members_are_numbered_on_but_are_not_joined():
         read(data)
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_whole_games_of_a_cut_archive_come_before_its_error(workers):
+    data, seen = gzip.compress(b"1. e4 *\n1. d4 *\n\n1. c4 c5 2. N")[:-8], []
+    with pytest.raises(ValueError, match="cut short or damaged"):
+        seen.extend(games.read(io.BytesIO(data), at="last", workers=workers))
+    assert [row[2] for row in rows_of(seen)] == ["e2e4", "d2d4"]
+
+
+def whites(data, **options):
+    chunks = pickle.loads(pickle.dumps(read(data, at=0, **options)))
+    return [name for chunk in chunks for name in chunk.tag("White")]
+
+
+def played_by(*names):
+    return "".join(f'[White "{name}"]\n\n1. e4 {{ {"x" * 999} }} *\n\n' for name in names)
+
+
+@pytest.mark.parametrize("before", [0, 1500])
 @pytest.mark.parametrize(
-    ("data", "message"), [(b"PAR1 1. e4 *", "games.replay"), (bytes(range(256)), "is not text")]
+    ("name", "encoding"),
+    [("Карпов", "cp1251"), ("Hübner", "cp1252"), ("Łódź", "utf-8"), ("Łódź", "utf-32-be")],
+)
+def test_tags_are_read_in_their_encoding(name, encoding, before):
+    names = ["Tal"] * before + [name]
+    assert whites(played_by(*names).encode(encoding)) == names
+
+
+def test_each_member_of_an_archive_has_its_own_encoding():
+    data = zipped(a=played_by("Карпов").encode("cp1251"), b=played_by("Réti").encode("cp1252"))
+    assert whites(data) == ["Карпов", "Réti"]
+
+
+def test_an_old_pickle_may_mix_utf8_and_windows_1252():
+    pytest.importorskip("numpy._core", reason="NumPy 1.26.0 cannot read NumPy 2's pickles")
+    chunk = pickle.loads((ROOT / "tests/cases/stored/ee7cd6d-mixed-tags.pickle").read_bytes())
+    assert chunk.tag("White")[::2].tolist() == ["Réti €", "Карпов", "Tal"]
+
+
+def test_the_encoding_can_be_given():
+    assert whites(played_by("Łódź").encode("cp1250"), encoding="cp1250") == ["Łódź"]
+    with pytest.raises(ValueError, match="open it as binary"):
+        read("1. e4 *", encoding="cp1250")
+
+
+def test_a_byte_that_does_not_decode_spoils_only_its_tag():
+    data = played_by("a#b", "Réti", "Hübner").encode().replace(b"#", b"\xff").replace(b"x", b"\xe9")
+    assert whites(data) == ["a\ufffdb", "Réti", "Hübner"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"PAR1 1. e4 *", "is Parquet, not PGN; .* games.replay"),
+        (bytes(range(256)), "is not text"),
+        (rb'{"games":[{"pgn":"[Event \"?\"]\n\n1. e4 e5 *"}]}', "is JSON, not PGN"),
+        (b'{"moves":"e4 e5"}\n{"moves":"d4"}\n', "is NDJSON, not PGN"),
+        (gzip.compress(tarfile.TarInfo("a.pgn").tobuf() + b"1. e4 *"), "is tar, not PGN"),
+        (zipped(), "only the .pgn files"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_files_are_refused(data, message):
     with pytest.raises(ValueError, match=message):
@@ -175,12 +240,13 @@ def test_the_answers_are_the_same_wherever_the_stream_is_cut(block, workers, mon
     texts.append(b"\r\n" * 40 + b"1. e5 *\r\n" * 9)
     expected = [outcome(text) for text in texts]
 
-    def cut(blocks):
-        text = b"".join(narrowed(blocks))
-        return (text[at : at + block] for at in range(0, len(text), block))
+    def cut(*arguments):
+        blocks, encoding = narrow_text(*arguments)
+        text = b"".join(blocks)
+        return (text[at : at + block] for at in range(0, len(text), block)), encoding
 
-    narrowed = _streams.narrowed
-    monkeypatch.setattr(_streams, "narrowed", cut)
+    narrow_text = Input.narrow_text
+    monkeypatch.setattr(Input, "narrow_text", cut)
     assert [outcome(text, workers=workers) for text in texts] == expected
 
 
@@ -188,12 +254,14 @@ def test_the_answers_are_the_same_wherever_the_stream_is_cut(block, workers, mon
 def test_a_long_stream_comes_in_bounded_chunks_up_to_its_first_bad_game(workers):
     count = 150_000
     text = "1. e4 e5 *\n" * count + "1. e5 *\n" + "1. e4 e5 *\n" * 9
-    threads, seen = threading.active_count(), []
+    threads, seen = set(threading.enumerate()), []
     with pytest.raises(ValueError, match=f"game {count + 1}, line {count + 1} "):
         seen.extend(chunk.game for chunk in games.read(io.StringIO(text), workers=workers))
     assert np.array_equal(np.concatenate(seen), np.arange(3 * count) // 3 + 1)
     assert max(map(len, seen)) < 70_000
-    assert threading.active_count() == threads
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(60)
+        assert not thread.is_alive()
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -224,7 +292,7 @@ def test_the_progress_bar_reaches_the_end(capsys):
 
 def test_reading_needs_no_extra():
     code = (
-        "import sys; sys.modules.update(pyarrow=None, zstandard=None, tqdm=None)\n"
+        "import sys; sys.modules.update(pyarrow=None, chardet=None, tqdm=None)\n"
         "import gzip, io; from knightfast import games\n"
         "(chunk,) = games.read(io.BytesIO(gzip.compress(b'1. e4 *')))\n"
         "print(*chunk.moves(), len(chunk.fens()), *chunk.tag('Event'))\n"

@@ -21,7 +21,7 @@ codecs.register_error("knightfast.mark", lambda error: ("\ud800", error.end))
 class Encoding:
     """The encoding of one text: as the user gives it, or else as chardet tells it."""
 
-    def __init__(self, given: str | None = None) -> None:
+    def __init__(self, given: str | None = None, head: bytes = b"") -> None:
         self._sample: list[bytes] = []
         try:
             self._known = None if given is None else codecs.lookup(given).name
@@ -29,24 +29,20 @@ class Encoding:
         except (LookupError, TypeError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(refusal("encoding", "a name such as 'utf-8' or 'cp1251'", given)) from None
+        if not given and (0 in head[:100] or not head[:1].isascii()):  # wide, or a byte-order mark
+            verdict = _detected(head, max_bytes=4096)
+            self._known = verdict if verdict in _UNICODE else None
+        self.is_wide = self.name.startswith(("utf-16", "utf-32"))
 
     @property
     def name(self) -> str:
         """Python's name for it. A text that has been all ASCII so far is "utf-8"."""
         return (self._known or (self._verdict if self._sample else "utf-8")).removesuffix("-sig")
 
-    def is_wide(self, head: bytes) -> bool:
-        """Tell whether the text that begins so is in UTF-16 or UTF-32."""
-        if not self._known and (0 in head[:100] or not head[:1].isascii()):
-            verdict = _detected(head, max_bytes=4096)
-            self._known = verdict if verdict in _UNICODE else None
-        return (self._known or "").startswith(("utf-16", "utf-32"))
-
     def learn(self, text: bytes) -> None:
         """Keep the first lines that are not ASCII: among much ASCII, chardet guesses badly."""
-        if self._waits_for(text):
-            lines = filterfalse(bytes.isascii, text.splitlines(keepends=True))
-            self._sample = [_MUCH_ASCII.sub(b" ", line) for line in islice(lines, _SAMPLE_LINES)]
+        lines = filterfalse(bytes.isascii, text.splitlines(keepends=True))
+        self._sample = [_MUCH_ASCII.sub(b" ", line) for line in islice(lines, _SAMPLE_LINES)]
 
     def decoded(self, blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
         """Yield the text in UTF-8. A byte that does not decode raises, after what is before it."""
@@ -66,7 +62,7 @@ class Encoding:
 
     def _texts(self, blocks: Iterator[bytes]) -> Iterator[str]:
         for block in blocks:
-            if self._waits_for(block):  # the next block has the rest of this one's last line
+            if self.waits_for(block):  # the next block has the rest of this one's last line
                 pair = gathered(chain([block], islice(blocks, 1)), len(block) + 1)
                 self.learn(block := next(pair))
                 blocks = chain(pair, blocks)
@@ -75,7 +71,8 @@ class Encoding:
                 return
             yield block.decode()
 
-    def _waits_for(self, text: bytes) -> bool:
+    def waits_for(self, text: bytes) -> bool:
+        """Tell whether this is the first text that can show the encoding."""
         return not (self._known or self._sample or text.isascii())
 
     @cached_property

@@ -36,8 +36,8 @@ def format_of(head: bytes) -> str | None:
     """Return a key of `_SIGNATURES`, "binary" for any other data, or None for any other text."""
     if name := signature_of(head):
         return name
-    encoding = Encoding()
-    if encoding.is_wide(head):
+    encoding = Encoding(head=head)
+    if encoding.is_wide:
         head = head.decode(encoding.name, "replace").encode()
     head = head.removeprefix(BOM_UTF8)
     if len(_CONTROL.findall(head, 0, _LOOKED_AT)) > 2 + len(head[:_LOOKED_AT]) // 32:

@@ -5,9 +5,10 @@ import os
 import re
 import tempfile
 import zipfile
+from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, islice
 from typing import IO, Any
 
 from knightfast._errors import shown
@@ -43,9 +44,16 @@ class Input:
 
     def text(self, encoding: str | None = None) -> Iterator[bytes]:
         """Return the text in UTF-8, without a byte-order mark."""
-        self._encoding = Encoding(encoding)
-        self._encoding.is_wide(self.head)
-        return filter(None, self._encoding.decoded(self.blocks(), self.name))
+        self._encoding = Encoding(encoding, self.head)
+        return gathered(self._encoding.decoded(self.blocks(), self.name), BLOCK // 4)
+
+    def narrow_text(self, encoding: str | None = None) -> tuple[Iterator[bytes], Encoding]:
+        """As `text`, but decode only UTF-16 and UTF-32. The `Encoding` is that of these bytes."""
+        self._encoding = Encoding(encoding, self.head)
+        if self._encoding.is_wide:
+            return self.text(encoding), Encoding("utf-8")
+        head, blocks = self.head.removeprefix(BOM_UTF8), islice(self.blocks(), 1, None)
+        return chain([head], blocks), self._encoding
 
     def seekable(self) -> IO[bytes]:
         """Return the unpacked bytes as a file at its start; ask before any block is taken."""

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 import knightfast._native as native
 from knightfast._errors import needs_extra, refusal, shown
+from knightfast._inputs import Encoding
 from knightfast._squares import NAMES
-from knightfast._streams import decoded
 from knightfast.batch._boards import BOARD, Boards
 
 _ROW = np.dtype(
@@ -25,6 +25,7 @@ _ROW = np.dtype(
 
 _TEXT_ROWS = 1 << 16  # made at a time, since an Arrow array holds at most 2 GiB of text
 _MOST_TAG_BYTES = 1 << 25  # in so many rows: twice what the 255 bytes that PGN allows come to
+_UNQUOTED = re.compile(rb'[^"\r\n]+')
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
@@ -66,13 +67,20 @@ class Chunk:
     _boards: NDArray[np.void]
     _rows: NDArray[np.void]
     _tags: bytes
+    _encoding: Encoding
     _sizes: NDArray[np.uint32]
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a Chunk comes from games.read or games.replay")
 
     @classmethod
-    def _of(cls, parts: Sequence[Games], first_game: int, first_line: int) -> Self:
+    def _of(
+        cls,
+        parts: Sequence[Games],
+        first_game: int,
+        first_line: int,
+        encoding: Encoding | None = None,
+    ) -> Self:
         """Join parts that follow one another."""
         games = accumulate((part.game_count for part in parts), initial=0)
         chunk = object.__new__(cls)
@@ -85,8 +93,22 @@ class Chunk:
         chunk._first_game = first_game
         chunk._rows = _joined([part.rows for part in parts]).view(_ROW)
         chunk._tags = b"".join(part.tags for part in parts)
+        chunk._encoding = encoding or Encoding()
+        if chunk._encoding.waits_for(chunk._tags):
+            chunk._encoding.learn(chunk._tags.replace(b"]", b"]\n"))  # a line for each tag
         chunk._sizes = _joined([part.sizes for part in parts])
         return chunk
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_encoding": self._encoding.name}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _encoding=Encoding(state.get("_encoding", "utf-8")))
+        if "_encoding" not in state:  # in a pickle of 0.2, each tag is UTF-8 or else Windows-1252
+            ends = pairwise(accumulate(self._sizes[:, 1].tolist(), initial=0))
+            tags = [_UNQUOTED.sub(_as_utf8, self._tags[start:stop]) for start, stop in ends]
+            self._tags, self._sizes = b"".join(tags), self._sizes.copy()
+            self._sizes[:, 1] = [len(each) for each in tags]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -202,7 +224,8 @@ class Chunk:
         ends = np.zeros(len(self._sizes) + 1, np.int64)
         np.cumsum(self._sizes[:, 1], out=ends[1:])
         found = native.tag_values(self._tags, ends, name.encode(errors="replace"))
-        return [None if value is None else _unescaped(decoded(value)) for value in found]
+        encoding = self._encoding.name
+        return [None if value is None else _tag_text(value, encoding) for value in found]
 
     def _arrow_column(self, name: str) -> Any:
         import pyarrow as pa
@@ -226,8 +249,16 @@ class Chunk:
         return pa.chunked_array([tags.take(some).cast(pa.string()) for some in owners], pa.string())
 
 
-def _unescaped(value: str) -> str:
-    return _ESCAPE.sub(r"\1", value) if "\\" in value else value
+def _tag_text(value: bytes, encoding: str) -> str:
+    text = value.decode(encoding, "replace")
+    return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+
+
+def _as_utf8(text: re.Match[bytes]) -> bytes:
+    try:
+        return text[0].decode().encode()
+    except UnicodeDecodeError:
+        return text[0].decode("cp1252", "replace").encode()
 
 
 def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:

@@ -8,15 +8,13 @@ turns out not to end there, it is read again, behind what that part left over.
 import io
 import os
 import re
-import tempfile
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import IO, Any, NamedTuple
 
-import knightfast._streams as streams
-from knightfast._errors import needs_extra, parse_flag, refusal
+from knightfast._errors import parse_flag, refusal
+from knightfast._inputs import BLOCK, Encoding, Input, format_of, inputs
 from knightfast._native import MAX_GAME
-from knightfast._streams import Advance, Content
 from knightfast._workers import in_order
 from knightfast.games._chunk import Chunk, Games
 from knightfast.games._options import At, Errors, Options
@@ -31,6 +29,14 @@ _BOUNDARIES = (
     (b"\n", b"1."),
 )
 _SEARCHED = 1 << 17  # bytes at the end of a block
+
+_ADVICE = {
+    "Parquet": "give its column of games to games.replay",
+    **dict.fromkeys(("JSON", "NDJSON"), "give its games to games.replay, or download them as PGN"),
+    **dict.fromkeys(("tar", "7z", "rar", "lz4", "gzip", "bzip2", "xz", "zstd"), "unpack it"),
+    "zip": "of an archive only the .pgn files are read, and no archive inside it",
+    "binary": "it is not text, nor packed by gzip, bzip2, xz, zstd or zip",
+}
 
 
 class _Part(NamedTuple):
@@ -62,6 +68,7 @@ def read(
     errors: Errors = "raise",
     workers: int = 1,
     progress: bool = False,
+    encoding: str | None = None,
 ) -> Generator[Chunk, None, None]:
     """Stream the games of a PGN file, in order, as chunks with a row for each position.
 
@@ -70,6 +77,7 @@ def read(
     errors:   "coerce" lists an invalid game in `chunk.invalid`, where "raise" stops at it.
     workers:  the number of threads, of which at most 8 are used; -1 for every core.
     progress: shows a bar.
+    encoding: that of the tags, such as "cp1250". By default it is told from their bytes.
     """
     options = Options(at, errors, workers)
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
@@ -78,87 +86,67 @@ def read(
         advice = "for a text of PGN, pass io.StringIO(text)"
         if not os.path.exists(source):
             raise ValueError(refusal("source", "a path or an open file", source, advice))
-    return _read_source(source, options, parse_flag(progress, "progress"))
+    Encoding(encoding)  # refuses a bad name at once
+    if encoding and isinstance(source, io.TextIOBase):
+        raise ValueError("encoding does not go with a file that is open as text; open it as binary")
+    return _read_source(source, options, encoding, parse_flag(progress, "progress"))
+
+
+def _read_source(
+    source: Any, options: Options, encoding: str | None, progress: bool
+) -> Generator[Chunk, None, None]:
+    with ExitStack() as stack:
+        is_path = isinstance(source, str | os.PathLike)
+        file = stack.enter_context(open(source, "rb")) if is_path else source
+        # The file of a tournament under way grows.
+        found = inputs(file, suffixes=(".pgn",), progress=progress, may_change=True)
+        yield from read_inputs(stack.enter_context(closing(found)), options, encoding)
 
 
 def read_contents(
-    contents: Iterable[Content], *, at: At, errors: Errors, workers: int, name: str = "the input"
+    contents: Iterable[Any], *, at: At, errors: Errors, workers: int, name: str
 ) -> Generator[Chunk, None, None]:
-    """As `read`, for bytes that have been decompressed. Games are numbered on through them all."""
-    return _read_contents(contents, name, Options(at, errors, workers))
+    """As `read_inputs`, for the `Content` of `_streams`."""
+    found = (Input(content.name, content.blocks, ExitStack()) for content in contents)
+    return read_inputs(found, Options(at, errors, workers))
 
 
-def _read_source(source: Any, options: Options, progress: bool) -> Generator[Chunk, None, None]:
-    with ExitStack() as stack:
-        is_path = not hasattr(source, "read") or isinstance(source, os.PathLike)
-        file = stack.enter_context(open(source, "rb")) if is_path else source
-        name = file.name if isinstance(getattr(file, "name", None), str) else "the input"
-        advance = _bar(file, stack) if progress else None
-        yield from _read_contents(_contents(file, name, advance), name, options)
-
-
-def _bar(file: IO[Any], stack: ExitStack) -> Advance:
-    with needs_extra("files", "progress"):
-        from tqdm.auto import tqdm
-    is_plain = isinstance(file, io.BufferedReader)  # `gzip.open` would give the packed size
-    bar = tqdm(total=streams.size_if_regular(file) if is_plain else None, unit="B", unit_scale=True)
-    return stack.enter_context(bar).update
-
-
-def _contents(file: IO[Any], name: str, advance: Advance | None) -> Iterator[Content]:
-    head, blocks = streams.peek(streams.read_blocks(file))
-    if not streams.is_zip(head):
-        yield Content(name, streams.decompressed(_counted(blocks, advance), name))
-    elif hasattr(file, "seekable") and file.seekable():
-        yield from streams.zip_members(file, name, ".pgn", advance)
-    else:
-        with tempfile.TemporaryFile() as copy:  # a zip's directory is at its end
-            copy.writelines(_counted(blocks, advance))
-            yield from streams.zip_members(copy, name, ".pgn")
-
-
-def _counted(blocks: Iterator[bytes], advance: Advance | None) -> Iterator[bytes]:
-    for block in blocks:
-        if advance:
-            advance(len(block))
-        yield block
-
-
-def _read_contents(
-    contents: Iterable[Content], name: str, options: Options
+def read_inputs(
+    found: Iterable[Input], options: Options, encoding: str | None = None
 ) -> Generator[Chunk, None, None]:
-    game = 1
-    for content in contents:
-        line = 1
-        with closing(_steps(content, options)) as steps:
+    """Yield the games of some inputs, numbered on through them all."""
+    game, name = 1, "the input"
+    for each in found:
+        line, name = 1, each.name
+        if kind := format_of(each.head):
+            raise ValueError(f"{name} is {kind}, not PGN; {_ADVICE.get(kind, 'export it as PGN')}")
+        blocks, tag_encoding = each.narrow_text(encoding)
+        with closing(_steps(blocks, options)) as steps:
             for step in steps:
-                chunk = Chunk._of([step.games], game, line)
+                chunk = Chunk._of([step.games], game, line, tag_encoding)
                 if options.raises and chunk.invalid:
                     number, line, reason = chunk.invalid.pop()
                     if len(chunk):
                         yield chunk
-                    raise ValueError(f"game {number}, line {line} of {content.name}: {reason}")
+                    raise ValueError(f"game {number}, line {line} of {name}: {reason}")
                 if step.games.game_count:
                     yield chunk
                 game += step.games.game_count
                 line += step.lines
     if game == 1:
-        raise ValueError(
-            f"{name} holds no game: one begins with a tag or a move number, "
-            "and of a zip archive only the .pgn files are read"
-        )
+        raise ValueError(f"{name} holds no game: one begins with a tag or a move number")
 
 
-def _steps(content: Content, options: Options) -> Generator[_Step, None, None]:
-    """Read each byte of a content once, in order."""
+def _steps(blocks: Iterator[bytes], options: Options) -> Generator[_Step, None, None]:
+    """Read each byte of a text once, in order."""
 
     def read_ahead(part: _Part) -> tuple[_Part, Iterable[_Step] | None]:
         return part, list(_read_part(options, part, None, False)) if part.is_guess else None
 
     left, place, after_result = b"", None, False
-    with closing(in_order(read_ahead, _parts(content), options.workers)) as parts:
+    with closing(in_order(read_ahead, _parts(blocks), options.workers)) as parts:
         for part, steps in parts:
-            if streams.BLOCK < len(left) <= MAX_GAME and not part.is_last:
+            if BLOCK < len(left) <= MAX_GAME and not part.is_last:
                 left += part.text[: part.stop]  # or a huge game would be read anew for every block
                 continue
             if left or place or steps is None:
@@ -183,18 +171,17 @@ def _read_part(options: Options, part: _Part, place: Any, after_result: bool) ->
             end, place, after_result = step.end, step.place, step.after_result
 
 
-def _parts(content: Content) -> Iterator[_Part]:
-    blocks = streams.narrowed(content.blocks)
+def _parts(blocks: Iterator[bytes]) -> Iterator[_Part]:
     text, is_guess = next(blocks, b""), True
-    if text.startswith(b"PAR1"):
-        raise ValueError(f"{content.name} is Parquet; give its column of games to games.replay")
-    if not streams.is_text(text):
-        raise ValueError(f"{content.name} is not text, nor packed by gzip, bzip2, xz, zstd or zip")
-    for block in blocks:
-        start = _probable_start(text)
-        stop = max(len(text) - 1, 0) if start is None else start  # a last CR may be half of a CRLF
-        yield _Part(text, stop, is_guess, is_last=False)
-        text, is_guess = text[stop:] + block, start is not None
+    try:
+        for block in blocks:
+            start = _probable_start(text)
+            stop = max(len(text) - 1, 0) if start is None else start  # a CR may be half of a CRLF
+            yield _Part(text, stop, is_guess, is_last=False)
+            text, is_guess = text[stop:] + block, start is not None
+    except ValueError:  # the whole games before the damage come first
+        yield _Part(text, len(text), is_guess=False, is_last=False)
+        raise
     yield _Part(text, len(text), is_guess=False, is_last=True)
 
 
