@@ -5,12 +5,16 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("src/knightfast")
 HEADER = PACKAGE / "include/knightfast.h"
+MACROS = [  # so that a wheel runs on NumPy 1.26 too, whose API is that of 1.25
+    (name, "NPY_1_25_API_VERSION") for name in ("NPY_TARGET_VERSION", "NPY_NO_DEPRECATED_API")
+]
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -26,7 +30,8 @@ def files(*patterns: str) -> list[str]:
 
 
 def extension(name: str, sources: list[str], headers: list[str]) -> Extension:
-    return Extension(f"knightfast.{name}", sources, files("include", "_c"), depends=headers)
+    folders = [*files("include", "_c"), numpy.get_include()]
+    return Extension(f"knightfast.{name}", sources, folders, MACROS, depends=headers)
 
 
 def configure(compiler, debug: bool) -> list[str]:

@@ -10,12 +10,12 @@ from knightfast import batch
 
 def answer_block(
     start: NDArray[np.uint8], end: NDArray[np.uint8], blocked: NDArray[np.uint64]
-) -> NDArray[np.int8]:
+) -> NDArray[np.float32]:
     return batch.distance(start, end, blocked=blocked)
 
 
 def distances(start: da.Array, end: da.Array, blocked: da.Array) -> da.Array:
-    return da.map_blocks(answer_block, start, end, blocked, dtype=np.int8)
+    return da.map_blocks(answer_block, start, end, blocked, dtype=np.float32)
 
 
 if __name__ == "__main__":
@@ -26,5 +26,5 @@ if __name__ == "__main__":
         start, end, pattern = rows % 64, rows // 64 % 64, rows // 4096
         blocked = (pattern & 15) << 18 | (pattern >> 4 & 15) << 26 | (pattern >> 8) << 34
         moves = distances(start, end, blocked)
-        longest, unreachable = da.compute(moves.max(), (moves == batch.UNREACHABLE).sum())
-        print(f"longest {longest}, unreachable {unreachable}")
+        longest, unreachable = da.compute(da.nanmax(moves), da.isnan(moves).sum())
+        print(f"longest {longest:.0f}, unreachable {unreachable}")

@@ -25,7 +25,7 @@ for game, ply, move, path in zip(chunk.game, chunk.ply, chunk.moves(), paths, st
 generator = np.random.default_rng(281)
 start, end = generator.integers(0, 64, (2, ROWS), np.uint8)
 blocked = np.bitwise_and(*generator.integers(0, 2**64, (2, ROWS), np.uint64))
-sample = list(zip(*(column[:SAMPLE].tolist() for column in (start, end, blocked)), strict=True))
+sample = list(zip(start.tolist(), end.tolist(), map(kf.Mask, blocked[:SAMPLE]), strict=False))
 
 began = time.perf_counter()
 moves = batch.distance(start, end, blocked=blocked)
@@ -35,8 +35,9 @@ began = time.perf_counter()
 expected = [pure.distance(here, there, blocked=mask) for here, there, mask in sample]
 python = (time.perf_counter() - began) / SAMPLE
 
-assert [None if each < 0 else each for each in moves[:SAMPLE].tolist()] == expected
-print(f"{ROWS:,} questions, a quarter of the squares blocked: the longest has {moves.max()} moves")
+assert [None if np.isnan(each) else each for each in moves[:SAMPLE].tolist()] == expected
+longest = np.nanmax(moves)
+print(f"{ROWS:,} questions, a quarter of the squares blocked: the longest has {longest:.0f} moves")
 print(f"  batch.distance ({batch.kernel()}): {compiled * 1e9:.1f} ns each")
 print(f"  pure.distance, on the first {SAMPLE:,}: {python * 1e9:,.0f} ns each")
 print(f"  the same answers, {python / compiled:,.0f} times as fast")

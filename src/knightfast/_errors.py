@@ -89,6 +89,32 @@ def parse_choice(value: object, argument: str, choices: tuple[str, ...]) -> str:
     raise error(refusal(argument, "one of " + ", ".join(map(repr, choices)), value))
 
 
+class _AboutRow(Exception):
+    def __init__(self, reason: str, row: Any = None, argument: str = "") -> None:
+        super().__init__(reason if row is None else f"row {row}: {reason}")
+        self.reason, self.row, self.argument = reason, row, argument
+
+
+class RowError(_AboutRow, ValueError):
+    """A row holds a bad value.
+
+    `row` is its index, a tuple if the result has several axes. `argument` names the column at
+    fault, and `reason` is the message without the row.
+    """
+
+    __module__ = "knightfast.batch"
+
+
+class RowTypeError(_AboutRow, TypeError):
+    """A row holds a value of the wrong type. It has the attributes of a `RowError`."""
+
+    __module__ = "knightfast.batch"
+
+
+class BadRows(list[RowError | RowTypeError]):
+    """As `errors=`, this marks bad rows as "coerce" does, and collects their errors in order."""
+
+
 class MissingExtraError(ModuleNotFoundError):
     """An optional dependency is not installed."""
 

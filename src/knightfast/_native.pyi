@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
@@ -78,39 +78,38 @@ class ArrowColumn(Column):
     def __new__(cls, column: object) -> ArrowColumn: ...
     @property
     def foreign_type(self) -> str | None: ...
-
-@final
-class Reasons:
-    def __len__(self) -> int: ...
     @property
-    def rows(self) -> bytes: ...
-    @property
-    def offsets(self) -> bytes: ...
-    @property
-    def text(self) -> bytes: ...
+    def holds_bytes(self) -> bool: ...
 
 @final
 class Form:
     def __new__(
         cls,
-        arguments: dict[str, str],
-        results: list[NDArray[Any]],
-        adapt: Callable[[Mapping[str, str], Sequence[Any]], list[Any]],
+        arguments: list[tuple[str, str]],
+        results: tuple[NDArray[Any] | None, ...],
+        widens: bool,
+        adapt: Callable[[str, str, Any], Any],
     ) -> Form: ...
 
 _Values = tuple[object, ...]
 
+def parse_dtype(dtype: object, argument: str = "dtype") -> np.dtype[Any]: ...
+def widened(codes: NDArray[np.int8]) -> NDArray[np.float32]: ...
 def routes(
     question: str,
     form: Form,
     values: _Values,
     open_end: object,
     out: object,
+    dtype: object,
     errors: object,
     workers: object,
 ) -> NDArray[Any]: ...
+def route_answers(
+    form: Form, values: _Values, also_blocked: int, open_end: object, errors: object
+) -> list[Any]: ...
 def look_up(
-    table: bytes | None, form: Form, values: _Values, out: object, errors: object, workers: object
+    table: bytes, form: Form, values: _Values, out: object, errors: object, workers: object
 ) -> NDArray[Any]: ...
 def boards(
     form: Form, values: _Values, plies: object, errors: object, workers: object
@@ -119,17 +118,17 @@ def boards_of_bitboards(form: Form, values: _Values, errors: object) -> NDArray[
 def boards_of_codes(
     codes: ArrayColumn, form: Form, values: _Values, errors: object
 ) -> NDArray[Any]: ...
-def pieces(letters: str, form: Form, values: _Values) -> NDArray[Any]: ...
+def pieces(boards: NDArray[Any], letters: str) -> NDArray[Any]: ...
 def fens(boards: NDArray[Any]) -> NDArray[Any]: ...
 def positions(
-    question: str,
     form: Form,
     values: _Values,
     plies: object,
     rules: _Rules,
     errors: object,
     workers: object,
-    collect: Callable[[int, int, bytes], None] | None = None,
+    dtype: object = None,
+    collect: Callable[[int, int, list[bytes]], None] | None = None,
 ) -> list[NDArray[Any]]: ...
 
 # ---- The quotes of CSV ----

@@ -162,12 +162,12 @@ def parse_blocked(value: Any, argument: str = "blocked") -> int:
     if is_null(value):
         return 0
     bits = parse_mask(value, argument)
-    if bits < 64 and _is_bare_number(value):
+    if bits < 64 and is_bare_number(value):
         refuse_square_number(int(value), argument)
     return bits
 
 
-def _is_bare_number(value: Any) -> bool:
+def is_bare_number(value: Any) -> bool:
     """Tell decimal text, and an integer whose type does not make it a mask."""
     if isinstance(value, str):
         return _DECIMAL.fullmatch(value.strip()) is not None

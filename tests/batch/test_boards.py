@@ -17,11 +17,13 @@ import position_oracle
 START = chess.STARTING_FEN
 KINDS = ("pawns", "knights", "bishops", "rooks", "queens", "kings")
 QUESTIONS = {
-    "distance": lambda fens, **k: batch.position_distance(fens, "check", avoid="pawns", **k),
+    "distance": lambda fens, **k: batch.position_distance(
+        fens, "check", avoid="pawns", dtype="i1", **k
+    ),
     "path": lambda fens, **k: batch.position_path(fens, "fork", **k),
     "count": lambda fens, **k: batch.position_count_paths(fens, "e5", avoid="losing", **k),
-    "map": lambda fens, **k: batch.position_distance_map(fens, avoid="attacked", **k),
-    "report": lambda fens, **k: batch.position_report(fens, "outpost", **k),
+    "map": lambda fens, **k: batch.position_distance_map(fens, avoid="attacked", dtype="i1", **k),
+    "report": lambda fens, **k: batch.position_report(fens, "outpost", dtype="i1", **k),
 }
 each_question = pytest.mark.parametrize("ask", QUESTIONS.values(), ids=QUESTIONS)
 
@@ -137,7 +139,7 @@ def test_pickling_keeps_bad_rows_too(again):
         ("p" * 40, None, r"rank 8 \('p{28}\.\.\.'\) has more than 8 squares"),
         (None, None, "fens must not be null"),
         (1.5, None, "its value in fens could not be read"),
-        (START, "e2e5 e2e4", r"move 2 \('e2e4'\) starts on no piece"),
+        (START, "e2e4 Ke3", r"move \d \('Ke3'\) is illegal"),
         (START, 5, "its value in moves could not be read"),
     ],
 )

@@ -15,11 +15,10 @@ from hypothesis import strategies as st
 
 import knightfast as kf
 from knightfast import batch
-from knightfast.batch._masks import read_masks
 
 from oracle import NAMES
 
-ROWS = 40_000  # more than two pieces of cells
+ROWS = 20_500  # more than a slab of integers
 GENERATOR = np.random.default_rng(5)
 NUMBERS = GENERATOR.integers(0, 64, ROWS).tolist()
 MASKS = GENERATOR.integers(0, 2**64, ROWS, np.uint64).tolist()
@@ -84,8 +83,13 @@ def with_nulls(values):
 
 
 def assert_masks(column, expected):
-    masks, bad = read_masks(column)
-    assert [None if no else mask for mask, no in zip(masks.tolist(), bad, strict=True)] == expected
+    """A mask holds just the squares that are no move away from it."""
+    masks = np.array([mask or 0 for mask in expected], np.uint64)
+    is_bad = batch.mask_distance(column, 0, errors="coerce", dtype=np.int8) == batch.Code.INVALID
+    assert is_bad.tolist() == [mask is None for mask in expected]
+    bits = np.uint64(1) << np.arange(64, dtype=np.uint64)[:, None]
+    holds = batch.mask_distance(column, bits, errors="coerce") == 0
+    assert np.array_equal(holds, masks & bits != 0)
 
 
 @each(TEXT_HOLDERS | FIXED_WIDTH)
@@ -105,7 +109,9 @@ def test_masks_as_text(hold):
 @each(TEXT_HOLDERS | FIXED_WIDTH)
 def test_fens(hold):
     fens = [chess.STARTING_FEN, "8/8/8/8/8/8/8/N7 w", "8/8/8/8/8/8/8/N7 b"] * 6000
-    assert batch.position_distance(hold(fens), "e5").distance.tolist() == [2, 4, -3] * 6000
+    assert (
+        batch.position_distance(hold(fens), "e5", dtype="i1").distance.tolist() == [2, 4, -3] * 6000
+    )
 
 
 @each(TEXT_HOLDERS)
@@ -148,8 +154,7 @@ def test_every_integer_type_read_only(kind, order, rows):
     assert batch.distance("g2", squares).tolist() == [from_g2[square] for square in NUMBERS[:rows]]
 
     masks = np.array(MASKS[:rows], np.uint64).astype(order + kind)
-    right = [kf.count_paths("a1", "c3", blocked=mask) for mask in masks[:100].tolist()]
-    assert batch.count_paths("a1", "c3", blocked=masks)[:100].tolist() == right
+    assert_masks(masks, [mask % 2**64 for mask in masks.tolist()])
 
 
 def test_elements_that_only_python_reads():
@@ -160,7 +165,7 @@ def test_elements_that_only_python_reads():
 
 def test_a_mixed_list_never_becomes_float():
     assert_masks([2**63 + 1, 1, -1], [2**63 + 1, 1, 2**64 - 1])
-    assert read_masks([[2**63 + 1], [1]])[0].tolist() == [[2**63 + 1], [1]]
+    assert batch.mask_distance([[2**63 + 1], [2**63]], "a1").tolist() == [[0], [6]]
 
 
 def test_integers_too_wide_for_a_mask():
@@ -204,7 +209,7 @@ def test_broadcasting(hold):
     assert result.shape == (3, 64, 300)
     for layer, mask in enumerate(MASKS[:3]):
         right = batch.distance_map(starts, blocked=mask).T
-        assert np.array_equal(result[layer], right)
+        assert np.array_equal(result[layer], right, equal_nan=True)
 
 
 @pytest.mark.parametrize("shape", [(3, 300_000), (300_000, 3), (2, 3, 100_000), (1, 1), (5, 0, 2)])
@@ -215,11 +220,11 @@ def test_slabs_cover_any_shape(shape):
 
 def test_shapes_and_types_of_results():
     for call, dtype, tail in [
-        (batch.distance, np.int8, ()),
-        (batch.mask_distance, np.int8, ()),
+        (batch.distance, np.float32, ()),
+        (batch.mask_distance, np.float32, ()),
         (batch.count_paths, np.int64, ()),
         (batch.path, np.int8, (batch.MAX_PATH,)),
-        (lambda start, _: batch.distance_map(start), np.int8, (64,)),
+        (lambda start, _: batch.distance_map(start), np.float32, (64,)),
         (lambda start, _: batch.is_light(start), bool, ()),
         (lambda start, _: batch.square_name(start), "U2", ()),
     ]:
@@ -240,15 +245,16 @@ def test_the_columns_of_a_position(hold):
     def distances(target="f6", **columns):
         columns = {name: hold(values) for name, values in columns.items()}
         return batch.position_distance(
-            [chess.STARTING_FEN] * 3, target, **columns
+            [chess.STARTING_FEN] * 3, target, dtype=np.int8, **columns
         ).distance.tolist()
 
     assert distances(hold(["f3", "h3 a6", " Check "])) == [1, 1, 3]
     assert distances(hold([21, 36, 6])) == [1, 2, 0]
-    assert distances(None, target_mask=[1 << 21, 0, 1]) == [1, batch.NO_TARGET, -1]
+    assert distances(None, target_mask=[1 << 21, 0, 1]) == [1, batch.Code.NO_TARGET, -1]
     assert distances(knight=["g8", None, ""]) == [1, 3, 3]
     assert distances(side=["Black", None, "white"]) == [1, 3, 3]
     assert distances(side=[False, True, False]) == [1, 3, 1]
+    assert distances(side=[0, 1, 0]) == [1, 3, 1]
     assert distances(side=[False, None, True]) == [1, 3, 3]
     assert distances(moves=["e2e4", None, ""]) == [1, 3, 3]
     assert distances(moves=[None] * 3) == [3, 3, 3]
@@ -280,6 +286,6 @@ def test_a_decimal_that_has_been_rounded_is_refused():
 
 def test_positions_broadcast_too():
     fens = np.array([[chess.STARTING_FEN], ["8/8/8/8/8/8/8/N7 w"]])
-    distances = batch.position_distance(fens, np.arange(64)).distance
+    distances = batch.position_distance(fens, np.arange(64), dtype=np.int8).distance
     for (fen,), row in zip(fens, distances.tolist(), strict=True):
         assert row == [kf.Position(fen).distance_map().get(name, -1) for name in NAMES]

@@ -14,7 +14,7 @@ from support import ROOT, run
 def test_arrays():
     squares = [file + 8 * rank for rank in (2, 3, 4) for file in (2, 3, 4, 5)]
     masks = [sum((way >> n & 1) << s for n, s in enumerate(squares)) for way in range(4096)]
-    maps = batch.distance_map(np.arange(64)[:, None], blocked=masks)
+    maps = batch.distance_map(np.arange(64)[:, None], blocked=masks, dtype=np.int8)
     printed = run(sys.executable, ROOT / "examples/dask_array.py", timeout=300)
     assert printed == f"longest {maps.max()}, unreachable {(maps < 0).sum()}\n"
 

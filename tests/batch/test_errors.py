@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 from knightfast import batch
+from knightfast.batch import Code
 
 FEN = chess.STARTING_FEN
 
@@ -21,9 +22,9 @@ def test_a_square_off_the_board_names_its_row_and_value(bad, dtype, rows):
     squares = np.zeros(rows, dtype)
     squares[[rows - 3, rows - 1]] = bad
     with pytest.raises(ValueError, match=f"^row {rows - 3}: end must be a square .* got {bad}$"):
-        batch.distance(1, squares, blocked=4)
-    marked = batch.distance(17, squares, errors="coerce")
-    assert marked[-4:].tolist() == [1, batch.INVALID, 1, batch.INVALID]
+        batch.distance(1, squares, blocked="c1")
+    marked = batch.distance(17, squares, errors="coerce", dtype=np.int8)
+    assert marked[-4:].tolist() == [1, Code.INVALID, 1, Code.INVALID]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,8 @@ def test_a_square_off_the_board_names_its_row_and_value(bad, dtype, rows):
 def test_bad_elements_of_a_list(bad, error, got):
     with pytest.raises(error, match=f"^row 1: start must .* got .*{got}"):
         batch.distance(["a1", bad], "b3")
-    assert batch.distance(["a1", bad], "b3", errors="coerce").tolist() == [1, batch.INVALID]
+    marked = batch.distance(["a1", bad], "b3", errors="coerce", dtype=np.int8)
+    assert marked.tolist() == [1, Code.INVALID]
 
 
 @pytest.mark.parametrize("workers", [1, 4])
@@ -65,15 +67,15 @@ def test_a_bad_element_of_a_grid_names_its_place():
 def test_what_each_result_holds_for_a_bad_row():
     coerce = {"errors": "coerce"}
     assert batch.count_paths(["z9"], "a1", **coerce).tolist() == [-2]
-    assert batch.mask_distance(["z9"], "a1", **coerce).tolist() == [-2]
+    assert batch.mask_distance(["z9"], "a1", dtype="i1", **coerce).tolist() == [-2]
     assert batch.path(["z9"], "a1", **coerce).tolist() == [[-2] + [-1] * 33]
-    assert batch.distance_map(["z9"], **coerce).tolist() == [[-2] * 64]
+    assert batch.distance_map(["z9"], dtype="i1", **coerce).tolist() == [[-2] * 64]
     assert batch.is_light(["z9", "b1", "a1"], **coerce).tolist() == [-2, 1, 0]
     assert batch.square_name([64, 0], **coerce).tolist() == ["", "a1"]
 
     fens, targets = ["junk", None, 5, FEN, FEN, FEN], ["e5"] * 3 + ["z9", "e5", "e5"]
     options = {"knight": [None] * 4 + ["a1", None], **coerce}
-    distance, knight = batch.position_distance(fens, targets, **options)
+    distance, knight = batch.position_distance(fens, targets, dtype="i1", **options)
     assert (distance.tolist(), knight.tolist()) == ([-2] * 5 + [2], [-1] * 5 + [6])
     assert batch.position_count_paths(fens, targets, **options).tolist() == [-2] * 5 + [1]
     assert batch.position_path(fens, targets, **options)[0].tolist() == [-2] + [-1] * 33
@@ -87,7 +89,7 @@ def test_what_each_result_holds_for_a_bad_row():
         (lambda **k: batch.distance([0], [1], blocked=2**64, **k), "^blocked must be"),
         (lambda **k: batch.position_distance("junk", ["e5"], **k), "^bad FEN"),
         (lambda **k: batch.position_distance([FEN], "z9", **k), "^target must be"),
-        (lambda **k: batch.position_distance([FEN], "e5", moves="e9", **k), "^bad moves"),
+        (lambda **k: batch.position_distance([FEN], "e5", moves="e9", **k), "e9"),
         (lambda **k: batch.position_distance(FEN, ["e5"], knight="a1", **k), "^knight must"),
     ],
 )
@@ -109,9 +111,8 @@ def test_float_and_bool_columns_are_refused(hold):
     [
         ({"blocked": ["d4", "E5"]}, ValueError, r"kf\.mask\(\[\.\.\.\]\)"),
         ({"blocked": [["d4", "e5"]]}, ValueError, r"kf\.mask"),
-        ({"blocked": [[1, 2], [3]]}, ValueError, "nested lists of equal lengths"),
+        ({"blocked": [[100, 200], [300]]}, ValueError, "nested lists of equal lengths"),
         ({"blocked": iter([1, 2])}, TypeError, "make a list of it"),
-        ({"blocked": None}, TypeError, "blocked must be a mask"),
         ({"end": [1, 2, 3]}, ValueError, r"broadcast to one shape, got start \(2,\), end \(3,\)"),
         ({"end": np.zeros(2, "M8[s]")}, TypeError, "got datetime64"),
         ({"end": pa.array([[1], [2]])}, TypeError, "got a list in each row"),
@@ -120,8 +121,10 @@ def test_float_and_bool_columns_are_refused(hold):
         ({"errors": "ignore"}, ValueError, "errors must be one of 'raise', 'coerce'"),
         ({"workers": 0}, ValueError, "workers must be a positive integer, or -1"),
         ({"workers": 1.5}, TypeError, "workers must be"),
-        ({"out": [0, 0]}, TypeError, "out must be a NumPy array of int8"),
-        ({"out": np.zeros(2, int)}, TypeError, "out must be a NumPy array of int8"),
+        ({"out": [0, 0]}, TypeError, "out must be a NumPy array of float32"),
+        ({"out": np.zeros(2, "u1")}, TypeError, "out must be of a float type, or of a signed"),
+        ({"out": np.zeros(2), "dtype": "i1"}, TypeError, "out must be a NumPy array of int8"),
+        ({"dtype": np.uint8}, TypeError, "dtype must be of a float type, or of a signed"),
         ({"out": np.zeros(3, np.int8)}, ValueError, r"out must be of shape \(2,\), got \(3,\)"),
         ({"out": np.frombuffer(b"ab", np.int8)}, ValueError, "out must be writable"),
     ],
@@ -138,8 +141,8 @@ def test_a_blank_cell_is_not_blamed_for_a_bad_row(blank):
 
 
 def test_a_list_of_masks_may_hold_single_names():
-    assert batch.distance("a1", "b3", blocked=["b3", "c2 d4"]).tolist() == [-1, 1]
-    assert batch.distance("a1", "b3", blocked=np.array(["b3", "c2"])).tolist() == [-1, 1]
+    assert batch.distance("a1", "b3", blocked=["b3", "c2 d4"], dtype=int).tolist() == [-1, 1]
+    assert batch.distance("a1", "b3", blocked=np.array(["b3", "c2"]), dtype=int).tolist() == [-1, 1]
 
 
 @pytest.mark.parametrize("targets", [{}, {"target": "e5", "target_mask": 1}])
@@ -156,7 +159,7 @@ def test_out_in_any_layout(call, shape):
     spaced = np.zeros((*right.shape, 2), right.dtype)
     for out in (np.empty_like(right), np.empty_like(right, order="F"), spaced[..., 0]):
         assert call(start, "h8", blocked="f7", out=out) is out
-        assert np.array_equal(out, right)
+        assert np.array_equal(out, right, equal_nan=True)
     assert not spaced[..., 1].any()
 
 

@@ -1,7 +1,6 @@
 """Holders that are odd, or that change while they are read."""
 
 import threading
-import warnings
 
 import nanoarrow
 import numpy as np
@@ -9,13 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 import xarray
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import knightfast as kf
 from knightfast import batch
-from knightfast._native import Reasons
-from knightfast.batch._masks import read_column
 
 FROM_A1 = batch.distance_map("a1")
 GRID = np.arange(64).reshape(8, 8)
@@ -70,7 +67,7 @@ def test_text_of_no_width(kind):
 def test_a_dictionary_of_a_dictionary():
     inner = pa.array(["b3", None, "h8"]).dictionary_encode()
     nested = pa.DictionaryArray.from_arrays(pa.array([2, 0, None, 1], pa.int8()), inner)
-    assert batch.distance(nested, "a1", errors="coerce").tolist() == [6, 1, -2, -2]
+    assert batch.distance(nested, "a1", errors="coerce", dtype="i1").tolist() == [6, 1, -2, -2]
 
 
 def test_a_dictionary_whose_index_is_out_of_range():
@@ -136,16 +133,14 @@ def test_other_arrays_of_bools_are_refused(hold):
 
 @pytest.mark.parametrize("hold", [pd.Series, pd.Index, pd.array])
 def test_a_frames_column_in_a_list_is_one_rows_squares(hold):
-    assert batch.distance("a1", "b2", blocked=[hold(["b3", "c2"]), hold(["d4"])]).tolist() == [
-        -1,
-        4,
-    ]
+    blocked = [hold(["b3", "c2"]), hold(["d4"])]
+    assert batch.distance("a1", "b2", blocked=blocked, dtype="i1").tolist() == [-1, 4]
 
 
 def test_a_list_of_masked_arrays_keeps_its_nulls():
     rows = [np.ma.array([17, 63], mask=[False, True]), np.ma.array([63, 17])]
-    assert batch.distance(rows, "a1", errors="coerce").tolist() == [[1, -2], [6, 1]]
-    assert batch.distance(list(rows[0]), "a1", errors="coerce").tolist() == [1, -2]
+    assert batch.distance(rows, "a1", errors="coerce", dtype="i1").tolist() == [[1, -2], [6, 1]]
+    assert batch.distance(list(rows[0]), "a1", errors="coerce", dtype="i1").tolist() == [1, -2]
 
 
 @pytest.mark.parametrize(
@@ -164,17 +159,17 @@ def test_out_may_overlap_what_a_holder_has_borrowed(hold):
     assert np.array_equal(batch.distance(hold(memory[:40_000]), "a1", out=memory[20_000:]), right)
 
 
-def test_pairs_are_two_rows_with_one_warning():
-    with pytest.warns(UserWarning, match=r"a list.*kf\.square\(file=0, rank=0\)") as caught:
-        assert batch.distance((0, 0), (1, 2)).tolist() == [3, 2]
-    assert [each.filename for each in caught] == [__file__]
-    with pytest.warns(UserWarning, match=r"target=\(4, 4\)") as caught:
-        batch.position_distance("startpos", (4, 4))
-    assert [each.filename for each in caught] == [__file__]
-    with warnings.catch_warnings(action="error"):
-        batch.distance([0, 0], ("a1", "b3"), blocked=(1, 2))
-        batch.distance((0, 1, 2), (20, 30, 40))
-        batch.distance(0, (20, 30))
+@pytest.mark.parametrize("pairs", [(0, 0), (1, 8), [(0, 0), (1, 2)], ((4, 4),)])
+def test_pairs_of_coordinates_are_refused(pairs):
+    with pytest.raises(TypeError, match=r"^end must .* kf\.square\(file=.*two rows a list"):
+        batch.distance(0, pairs, errors="coerce")
+    with pytest.raises(TypeError, match=r"^target must be squares, not pairs"):
+        batch.position_distance("startpos", pairs)
+
+
+@pytest.mark.parametrize("rows", [[0, 0], (0, 1, 2), (20, 30), [[0, 0], [1, 2]]])
+def test_what_is_no_pair_is_rows(rows):
+    assert np.array_equal(batch.distance(0, rows), FROM_A1[np.array(rows)])
 
 
 @pytest.mark.parametrize("shape", [(2, 3, 5), (7000, 3), (3, 1, 7000), (2,) * 12])
@@ -195,9 +190,10 @@ def test_few_rows_equal_many(rows):
     blocked = generator.integers(-(2**31), 2**31, rows, np.int32)
     for ask in (batch.distance, batch.count_paths, batch.path, batch.mask_distance):
         by_lists = ask(start.tolist(), end.tolist(), blocked=blocked.tolist(), open_end=True)
-        assert np.array_equal(ask(start, end, blocked=blocked, open_end=True), by_lists)
+        assert np.array_equal(ask(start, end, blocked=blocked, open_end=True), by_lists, True)
+        assert np.array_equal(ask(start, end), ask(start.tolist(), end.tolist()), True)
     by_lists = batch.distance_map(start.tolist(), blocked=blocked)
-    assert np.array_equal(batch.distance_map(start, blocked=blocked), by_lists)
+    assert np.array_equal(batch.distance_map(start, blocked=blocked), by_lists, equal_nan=True)
     start[-1] = 64
     with pytest.raises(ValueError, match=f"^row {rows - 1}: start"):
         batch.distance(start, end, blocked=blocked)
@@ -213,23 +209,24 @@ texts = st.lists(
 
 
 @given(st.lists(texts))
+@example(["a1 " * 1365, "a1 " * 1366, "a1\xa0" * 1365, "1" * 21, "x" * 200])
 @pytest.mark.parametrize("hold", [pa.array, np.array])
 def test_text_is_judged_and_worded_as_the_facade_does(hold, column):
-    column = [*column, "a1 " * 1365, "a1 " * 1366, "a1\xa0" * 1365, "1" * 21, "x" * 200]
-    for role, name, parse in [
-        ("square", "square", lambda text: kf.square(kf.square_name(text))),
-        ("mask", "mask", lambda text: kf.mask(kf.squares(text))),
+    for name, ask, parse in [
+        ("square", batch.square_name, kf.square_name),
+        (
+            "starts",
+            lambda rows: batch.mask_distance(rows, "a1") == 0,
+            lambda x: "a1" in kf.squares(x),
+        ),
     ]:
-        reasons = Reasons()
-        values = read_column(hold(column), name, role, reasons).tolist()
-        ends = np.frombuffer(reasons.offsets, np.int32)
-        for row, first, last in zip(
-            np.frombuffer(reasons.rows, np.int64), ends, ends[1:], strict=False
-        ):
-            values[row] = reasons.text[first:last].decode()
-        for text, value in zip(column, values, strict=True):
+        for text in column:
             try:
                 right = parse(text)
             except ValueError as error:
-                right = str(error)
+                right = str(error).replace("mask must", f"{name} must")
+            try:
+                (value,) = ask(hold([text]))
+            except batch.RowError as error:
+                value = error.reason
             assert value == right or (len(text) > 28 and value[:50] == right[:50])

@@ -43,11 +43,11 @@ def check(start, end, blocked, open_end=False):
     right = [right_answers(*row, open_end) for row in rows]
     rules = {"blocked": blocked, "open_end": open_end}
     bits = [np.uint64(1) << column.astype(np.uint64) for column in (start, end)]
-    assert batch.distance(start, end, **rules).tolist() == [row[0] for row in right]
-    assert batch.mask_distance(*bits, **rules).tolist() == [row[0] for row in right]
+    assert batch.distance(start, end, dtype=np.int8, **rules).tolist() == [row[0] for row in right]
+    assert batch.mask_distance(*bits, dtype=np.int8, **rules).tolist() == [row[0] for row in right]
     assert batch.count_paths(start, end, **rules).tolist() == [row[1] for row in right]
     assert batch.path(start, end, **rules).tolist() == [row[2] for row in right]
-    assert batch.distance_map(start, **rules).tolist() == [row[3] for row in right]
+    assert batch.distance_map(start, dtype=np.int8, **rules).tolist() == [row[3] for row in right]
 
 
 def random_masks(generator, rows, *halvings):
@@ -108,7 +108,8 @@ def test_several_starts_and_ends(open_end):
     for row in zip(starts.tolist(), ends.tolist(), blocked.tolist(), strict=True):
         sources, targets, closed = map(oracle.squares_of, row)
         right.append(oracle.Search(sources, closed, closed if open_end else ()).distance(targets))
-    assert batch.mask_distance(starts, ends, blocked=blocked, open_end=open_end).tolist() == right
+    found = batch.mask_distance(starts, ends, blocked=blocked, open_end=open_end, dtype=np.int8)
+    assert found.tolist() == right
 
 
 def test_every_kernel_that_the_cpu_supports_is_run_here():

@@ -54,7 +54,7 @@ def test_memory_beyond_the_result_is_small(arguments):
     [
         lambda fens: batch.position_distance(fens, "check", moves="g1f3"),
         lambda fens: batch.position_report(fens, "e5", workers=2),
-        lambda fens: [batch.position_distance_map(fens)],
+        lambda fens: [batch.position_distance_map(fens, dtype=np.int8)],
     ],
     ids=["distance", "report", "map"],
 )

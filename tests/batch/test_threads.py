@@ -31,7 +31,7 @@ def test_any_number_of_workers_gives_the_same(workers):
         lambda **k: batch.path(START[:300_000], "e5", blocked=BLOCKED[:300_000], **k),
         lambda **k: batch.position_distance(fens, END[:50_000], **k),
     ):
-        assert np.array_equal(call(workers=workers), call())
+        assert np.array_equal(call(workers=workers), call(), equal_nan=True)
     assert threading.active_count() == threads
 
 
@@ -41,7 +41,7 @@ def test_many_threads_may_call_at_once():
 
     def work(end):
         return (
-            batch.distance(names, end, blocked=BLOCKED[:20_000], workers=2).tolist(),
+            batch.distance(names, end, blocked=BLOCKED[:20_000], dtype=int, workers=2).tolist(),
             batch.path(names[:100], end).tolist(),
             [kf.distance(name, end, blocked=-(2**40)) for name in names[:2000]],
             position.all_paths(end, avoid="attacked"),
@@ -57,7 +57,7 @@ def test_a_forked_child_can_use_workers():
     code = """if True:
         import os, numpy as np
         from knightfast import batch
-        call = lambda: batch.distance(np.zeros(10**6, int), 63, blocked=4, workers=2).sum()
+        call = lambda: batch.distance(np.zeros(10**6, int), 63, blocked="c1", workers=2).sum()
         before = call()
         if os.fork() == 0:
             os._exit(0 if call() == before == 6 * 10**6 else 1)
@@ -81,7 +81,7 @@ def test_ctrl_c_stops_a_call_part_way(workers):
             print("under way", flush=True)
         threading.Thread(target=announce).start()
         try:
-            batch.distance(np.broadcast_to(0, 10**12), 63, blocked=4, out=out, workers={workers})
+            batch.distance(np.broadcast_to(0, 10**12), 63, blocked=64, out=out, workers={workers})
         except KeyboardInterrupt:
             print("threads:", threading.active_count())
     """

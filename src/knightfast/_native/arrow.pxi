@@ -1,6 +1,8 @@
 # Arrow columns (pyarrow, polars, pandas' Arrow types and any other exporter), read from their own
 # buffers over the C data interface, so that neither pyarrow nor a copy is needed.
 
+from cpython.buffer cimport PyBUF_READ
+from cpython.memoryview cimport PyMemoryView_FromMemory
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
 # The layouts are fixed by Arrow's specification.
@@ -152,15 +154,13 @@ cdef class ArrowChunk:
         return 0
 
     cdef inline kf_cell number_at(self, int64_t row) noexcept nogil:
-        cdef uint64_t bits = 0
         if self.layout == NULLS:
             return kf_cell(0, KF_MISSING)
         if self.layout == BITS:
             return kf_cell(bit_at(self.array.buffers[1], self.array.offset + row), KF_BOOL)
-        copy_run(<char *>&bits, 0, self.values(row), 0, 1, self.width)  # it need not be aligned
         if self.layout == BYTE_BOOLS:
-            return kf_cell(bits != 0, KF_BOOL)
-        return kf_integer_cell(&bits, 0, self.width, self.is_signed)
+            return kf_cell(self.values(row)[0] != 0, KF_BOOL)
+        return kf_integer_cell(self.values(row), 0, self.width, self.is_signed)
 
     cdef inline kf_cell text_at(self, int64_t row) noexcept nogil:
         cdef int32_t narrow[2]
@@ -229,6 +229,7 @@ cdef class ArrowColumn(Column):
     """Any object that has __arrow_c_stream__ or __arrow_c_array__."""
 
     cdef readonly str foreign_type  # None for integers, text or nulls
+    cdef readonly bint holds_bytes  # whether its values are 8-bit integers
     cdef list chunks
     cdef Buffer places
     cdef size_t chunk_count
@@ -245,6 +246,10 @@ cdef class ArrowColumn(Column):
             if chunk.layout == INTEGERS and chunk.dictionary is None and not chunk.has_nulls:
                 self.width, self.is_signed = chunk.width, chunk.is_signed
                 self.slab_rows = INTEGER_ROWS
+            while chunk.dictionary is not None:
+                chunk = chunk.dictionary
+            self.holds_bytes |= chunk.layout == INTEGERS and chunk.width == 1
+        self.shape = (self.length,)
 
     def __dealloc__(self):
         release(&self.places)
@@ -276,13 +281,12 @@ cdef class ArrowColumn(Column):
             first, rows, out, place = first + count, rows - count, out + count, place + 1
         return 0
 
-    cdef bint overlaps(self, Extent out) noexcept:
-        """Arrow may have borrowed its integers from a NumPy array."""
+    cdef list borrowed(self):
         cdef ArrowChunk chunk
+        cdef list memory = []
         for chunk in self.chunks:
             while chunk is not None and chunk.layout != NULLS:
-                low, high = <size_t>chunk.values(0), <size_t>chunk.values(chunk.array.length)
-                if meet(Extent(low, high), out):
-                    return True
+                size = chunk.array.length * chunk.width
+                memory.append(PyMemoryView_FromMemory(<char *>chunk.values(0), size, PyBUF_READ))
                 chunk = chunk.dictionary
-        return False
+        return memory

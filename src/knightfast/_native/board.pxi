@@ -105,7 +105,8 @@ cdef int side_of(object value) except -9:
     cdef int8_t side = KF_NEITHER
     if value is None:
         return side
-    read_value(value, KF_SIDE, "side", &side)
+    if as_integer(value) is None:  # only a column may hold 1 and 0
+        read_value(value, KF_SIDE, "side", &side)
     if side == KF_NEITHER:
         error = ValueError if isinstance(value, str) else TypeError
         raise error(refusal("side", SIDE_RULE, value))
@@ -116,7 +117,8 @@ def read_board(fen, moves, plies):
     """Return the board of a FEN or an object, after at most `plies` of the `moves`."""
     cdef Board board = Board.__new__(Board)
     cdef kf_cell text, fen_cell
-    read_value(fen, KF_POSITION, "fen", &board.board)
+    role = KF_POSITION if moves is None else KF_POSITION_TO_PLAY
+    fen = read_value(fen, role, "fen", &board.board)
     if moves is not None or plies is not None:
         _owner = read_value(moves, KF_MOVES, "moves", &text)
         _fen_owner = read_object(fen, KF_POSITION, "fen", &fen_cell)
@@ -131,7 +133,7 @@ def board_at(boards, Py_ssize_t row):
     memcpy(&board.board, <const char *>memory, sizeof(kf_board))
     cdef kf_fault fault = kf_fault_of(&board.board)
     if board.board.turn == KF_FAULTY:
-        raise board_error(&fault, f"row {row}: ")
+        raise RowError(str(board_error(&fault)), row, "fens")
     return board
 
 

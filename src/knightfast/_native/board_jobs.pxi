@@ -11,6 +11,10 @@ cdef class PlayingJob(Job):
     cdef int plies
     cdef kf_cell fen  # if it is one for all rows
 
+    cdef kf_role role_of(self, int index, tuple values) noexcept:
+        role = self.form.roles[index]
+        return KF_POSITION_TO_PLAY if role == KF_POSITION and values[MOVES_AT] is not None else role
+
     cdef int prepare(self) except -1:
         """Refuse what is wrong whatever the columns hold, even under errors="coerce"."""
         cdef bint is_one_board = self.columns[FENS_AT] == NULL
@@ -63,7 +67,7 @@ cdef class BoardJob(PlayingJob):
             fault.code == KF_NULL or not bench.rooms[index].has_cells
         )
         if fault.code <= KF_BAD_SIDE and not is_boards_own:  # its wording needs the argument's name
-            name = self.form.names[index].encode()
+            name = (<object>self.names[index]).encode()
             kf_fail(&fault, KF_REFUSED, 0, name, <const char *>name + len(name))
         kf_spoil(<kf_board *>bench.results[0] + row, &fault)
         return 0
@@ -122,14 +126,13 @@ cdef class CodeJob(BoardJob):
     cdef int prepare(self) except -1:
         self.unused = 0
         self.slab_rows = CELL_ROWS // 16
-        if self.rows != self.source.lengths[0] or self.axes != 1:
-            raise self.mismatch()
+        if self.shape != self.source.shape[:1]:
+            rule = f"one side, or a column that broadcasts to {self.source.shape[:1]}"
+            raise ValueError(refusal("turn", rule, self.shape))
         return 0
 
     cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef Slab slab = Slab(
-            self.source.lengths, self.source.axes, 64 * bench.slab.first, 64 * bench.slab.rows
-        )
+        cdef Slab slab = Slab(64 * bench.slab.first, 64 * bench.slab.rows)
         cdef kf_cell *cells = <kf_cell *>reserve(&bench.spare, slab.rows * sizeof(kf_cell))
         cdef Py_ssize_t row
         self.source.cells(slab, &bench.rooms[0], cells)
@@ -146,46 +149,35 @@ def boards_of_codes(ArrayColumn codes not None, Form form, tuple values, errors)
     return job.answer(form, values, errors, 1)[0]
 
 
-@cython.final
-@cython.internal
-cdef class PiecesJob(Job):
-    """Takes boards, and gives the squares of some kinds of piece; none in a bad row."""
+cdef inline const kf_board *nth_board(PyArrayObject *boards, Py_ssize_t row) noexcept nogil:
+    return <const kf_board *>(PyArray_BYTES(boards) + row * PyArray_STRIDE(boards, 0))
 
+
+def pieces(boards, str letters):
+    """Return, for an array of boards, the squares that hold any of some FEN letters."""
     cdef uint64_t wanted[2][KF_KING + 1]  # all squares or none, by side and kind
-
-    cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef const kf_board *board = <const kf_board *>bench.values[0]
-        cdef uint64_t squares
-        cdef Py_ssize_t row
-        cdef int kind
-        for row in range(bench.slab.rows):
-            squares = 0
+    memset(wanted, 0, sizeof(wanted))
+    for letter in letters:
+        wanted[letter.isupper()][KF_PAWN + LETTERS.index(letter) % 6] = LARGEST_MASK
+    masks = numpy().empty(len(boards), "u8")
+    cdef uint64_t squares
+    cdef Py_ssize_t row, rows = len(boards)
+    cdef int kind
+    with nogil:
+        for row in range(rows):
+            board, squares = nth_board(raw(boards), row), 0
             for kind in range(KF_PAWN, KF_KING + 1):
                 squares |= kf_pieces(board, kind) & (
-                    self.wanted[KF_WHITE][kind] & board.white
-                    | self.wanted[KF_BLACK][kind] & ~board.white
+                    wanted[KF_WHITE][kind] & board.white | wanted[KF_BLACK][kind] & ~board.white
                 )
-            (<uint64_t *>bench.results[0])[row] = 0 if board.turn == KF_FAULTY else squares
-            board += 1
-        return 0
-
-
-def pieces(str letters, Form form, tuple values):
-    """Give the squares that hold any of some FEN letters."""
-    cdef PiecesJob job = PiecesJob.__new__(PiecesJob)
-    for letter in letters:
-        job.wanted[letter.isupper()][KF_PAWN + LETTERS.index(letter) % 6] = LARGEST_MASK
-    return job.answer(form, values, RAISE, 1)[0]
+            (<uint64_t *>PyArray_BYTES(raw(masks)))[row] = 0 if board.turn == KF_FAULTY else squares
+    return masks
 
 
 def fens(boards):
     """Return an object array of the FENs of an array of boards."""
-    cdef ArrayColumn column = ArrayColumn(boards)
     texts = numpy().empty(len(boards), object)
-    cdef kf_board board
-    cdef Py_ssize_t row
     for row in range(len(boards)):
-        memcpy(&board, <char *>column.array.buf + row * column.array.strides[0], sizeof(board))
-        texts[row] = fen_of(&board)
+        texts[row] = fen_of(nth_board(raw(boards), row))
         PyErr_CheckSignals()
     return texts

@@ -9,23 +9,19 @@ cdef enum:
     CELL_ROWS = 1 << 12
     BOARD_ROWS = 1 << 10
     SLAB_TEXT = 1 << 20  # bytes
+    WIDENED_ITEMS = 1 << 14
 
 
 cdef class Column:
     """Elements that are broadcast against a result. This base has one axis."""
 
-    cdef const Py_ssize_t *lengths
-    cdef int axes
+    cdef readonly tuple shape
     cdef Py_ssize_t length, slab_rows
     cdef size_t width  # of an element that `plain` gives
     cdef bint is_signed, holds_boards
 
     def __cinit__(self):
-        self.lengths, self.axes, self.slab_rows = &self.length, 1, CELL_ROWS
-
-    @property
-    def shape(self):
-        return tuple([self.lengths[axis] for axis in range(self.axes)])
+        self.slab_rows = CELL_ROWS
 
     cdef int plain(self, Slab slab, Room *room, const char **elements) except -1 nogil:
         """Point to a slab's integers or boards, if it holds nothing else, and return whether so."""
@@ -46,8 +42,9 @@ cdef class Column:
     cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
         raise NotImplementedError()
 
-    cdef bint overlaps(self, Extent out) noexcept:
-        return False
+    cdef list borrowed(self):
+        """Return the memory that it reads, where that could be a NumPy array's."""
+        return []
 
 
 @cython.final
@@ -58,6 +55,7 @@ cdef class ListColumn(Column):
 
     def __cinit__(self, items):
         self.items, self.length = items, len(items)
+        self.shape = (self.length,)
 
     cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
         with gil:
@@ -82,12 +80,10 @@ cdef class LazyColumn(Column):
     `codes` is the array of integers that it reads, if there is one.
     """
 
-    cdef object part
-    cdef Column codes
+    cdef object part, codes
 
     def __cinit__(self, Py_ssize_t length, part, codes=None):
-        self.length, self.part = length, part
-        self.codes = None if codes is None else ArrayColumn(codes)
+        self.length, self.shape, self.part, self.codes = length, (length,), part, codes
 
     cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
         with gil:
@@ -98,10 +94,10 @@ cdef class LazyColumn(Column):
         if part.shape != (rows,):
             raise resized(room)
         keep(room, part)
-        return part.cells(Slab(&rows, 1, 0, rows), room, out)
+        return part.cells(Slab(0, rows), room, out)
 
-    cdef bint overlaps(self, Extent out) noexcept:
-        return self.codes is not None and self.codes.overlaps(out)
+    cdef list borrowed(self):
+        return [] if self.codes is None else [self.codes]
 
 
 @cython.final
@@ -111,50 +107,41 @@ cdef class ArrayColumn(Column):
     `nulls` may be an array of bools that is broadcast with it.
     """
 
-    cdef Py_buffer array, nulls
+    cdef object array, nulls
     cdef Py_UCS4 kind
-    cdef bint is_swapped
 
     def __cinit__(self, array, nulls=None):
-        dtype = array.dtype
-        self.kind, self.is_swapped = <str>dtype.kind, not dtype.isnative
-        PyObject_GetBuffer(array, &self.array, PyBUF_STRIDES)
-        if nulls is not None:
-            PyObject_GetBuffer(nulls, &self.nulls, PyBUF_STRIDES)
-        self.lengths, self.axes, self.width = self.array.shape, self.array.ndim, self.array.itemsize
+        numpy()
+        self.array = array.view()  # which no other thread can reshape
+        self.nulls = None if nulls is None else nulls.view()
+        self.shape, self.kind = self.array.shape, <str>self.array.dtype.kind
+        self.width = PyArray_ITEMSIZE(raw(self.array))
         self.is_signed, self.holds_boards = self.kind == "i", self.kind == "V"
         if self.kind in "iu":
             self.slab_rows = INTEGER_ROWS if nulls is None else CELL_ROWS
         elif self.holds_boards:
             self.slab_rows = BOARD_ROWS
         elif self.width * CELL_ROWS > SLAB_TEXT:
-            self.slab_rows = max(1, SLAB_TEXT // self.array.itemsize)
+            self.slab_rows = max(1, SLAB_TEXT // <Py_ssize_t>self.width)
 
-    def __dealloc__(self):
-        PyBuffer_Release(&self.array)
-        PyBuffer_Release(&self.nulls)
+    cdef int stretch(self, tuple shape) except -1:
+        if shape != self.shape:
+            self.array = numpy().broadcast_to(self.array, shape)
+            self.nulls = None if self.nulls is None else numpy().broadcast_to(self.nulls, shape)
+        return 0
 
-    cdef const char *elements(self, Slab slab, Room *room) except NULL nogil:
-        """Return a slab's elements: contiguous, aligned, and in the machine's byte order."""
-        cdef char *flat = in_place(&self.array, slab)
-        if flat != NULL and not self.is_swapped:
-            return flat
-        flat = reserve(&room.elements, slab.rows * self.width)
-        transfer(&self.array, slab, flat, False)
-        if self.is_swapped:
-            swap_bytes(flat, slab.rows * self.width, 4 if self.kind == "U" else self.width)
-        return flat
+    cdef list borrowed(self):
+        return [self.array] if self.nulls is None else [self.array, self.nulls]
 
-    cdef bint has_nulls(self, Slab slab, Room *room) except -1 nogil:
-        """If a row is null, `room.nulls` then has a flag for each."""
-        if self.nulls.buf == NULL:
-            return False
-        transfer(&self.nulls, slab, reserve(&room.nulls, slab.rows), False)
-        return memchr(room.nulls.data, 1, slab.rows) != NULL
+    cdef inline const char *elements(self, Slab slab, Room *room) except NULL nogil:
+        return gather(&room.elements, raw(self.array), slab)
 
     cdef int plain(self, Slab slab, Room *room, const char **elements) except -1 nogil:
-        if self.kind not in "iuV" or self.has_nulls(slab, room):
+        if self.kind not in "iuV":
             return False
+        if self.nulls is not None:
+            if memchr(gather(&room.nulls, raw(self.nulls), slab), 1, slab.rows) != NULL:
+                return False
         elements[0] = self.elements(slab, room)
         return True
 
@@ -170,11 +157,13 @@ cdef class ArrayColumn(Column):
             flat = self.elements(slab, room)
             for row in range(slab.rows):
                 out[row] = kf_integer_cell(flat, row, self.width, self.is_signed)
-            for row in range(slab.rows if self.kind == "b" else 0):
-                out[row].tag = KF_BOOL
-        if self.has_nulls(slab, room):
+        if self.kind == "b":
             for row in range(slab.rows):
-                out[row].tag = KF_MISSING if room.nulls.data[row] else out[row].tag
+                out[row].tag = KF_BOOL
+        if self.nulls is not None:
+            flat = gather(&room.nulls, raw(self.nulls), slab)
+            for row in range(slab.rows):
+                out[row].tag = KF_MISSING if flat[row] else out[row].tag
         return 0
 
     cdef list objects(self, Slab slab, Room *room):
@@ -201,20 +190,6 @@ cdef class ArrayColumn(Column):
                 length -= 1
             out[row] = text_cell(text, length)
         return 0
-
-    cdef bint overlaps(self, Extent out) noexcept:
-        return meet(extent_of(&self.array), out) or (
-            self.nulls.buf != NULL and meet(extent_of(&self.nulls), out)
-        )
-
-
-cdef void swap_bytes(char *data, size_t size, size_t unit) noexcept nogil:
-    cdef char *end = data + size
-    cdef size_t at
-    while data < end:
-        for at in range(unit // 2):
-            data[at], data[unit - 1 - at] = data[unit - 1 - at], data[at]
-        data += unit
 
 
 cdef Py_ssize_t encode(const uint32_t *codes, Py_ssize_t count, char *out) noexcept nogil:

@@ -105,8 +105,7 @@ cdef class GameReader:
         """Read some rows of two columns, which may be broadcast, and return a list of chunks."""
         cdef Room rooms[2]
         cdef Py_ssize_t row, index
-        cdef Py_ssize_t length = fens.lengths[0] if texts.lengths[0] == 1 else texts.lengths[0]
-        cdef Slab slab = Slab(&length, 1, first, 0)
+        cdef Slab slab = Slab(first, 0)
         cdef list chunks = []
         names = "movetexts", "fens"
         memset(rooms, 0, sizeof(rooms))

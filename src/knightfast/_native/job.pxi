@@ -1,11 +1,13 @@
 # The course of every column call: broadcast, allocate, then slab by slab read, answer, and mark
 # or raise. No Python runs between two slabs.
 
+from knightfast._errors import BadRows, RowError, RowTypeError
+from knightfast._squares import parse_blocked
 from knightfast._workers import parse_workers, share
 
 cdef enum:
     MOST_ARGUMENTS = 8
-    MOST_RESULTS = 2
+    MOST_RESULTS = 4
     SLABS_IN_A_TASK = 16  # between two tasks, Ctrl-C is seen
 
 cdef dict ROLES = {
@@ -15,85 +17,62 @@ cdef dict ROLES = {
     "side": KF_SIDE,
     "turn": KF_TURN,
     "mask": KF_MASK,
+    "blocked": KF_BLOCKED,
     "target": KF_TARGET,
     "target mask": KF_TARGET_MASK,
     "moves": KF_MOVES,
     "position": KF_POSITION,
 }
-
-
-# How an ndarray begins. NumPy's ABI fixes it, and asking for a buffer is slow beside a few rows.
-cdef struct NumPyArray:
-    PyObject head
-    char *data
-    int axes
-    Py_ssize_t *shape
-    Py_ssize_t *strides
-    PyObject *base
-    PyObject *dtype
+cdef object ONE = 1, RAISE = "raise"
 
 
 @cython.final
 cdef class Form:
     """What one kind of call takes and gives.
 
-    arguments: each argument's role, by name.
-    results:   for each result, the array that a bad row gets; that gives its type and shape too.
-    adapt:     takes `arguments` and their values, and makes a Column of each value that is one.
+    arguments: each argument's name and role.
+    results:   for each result, the array that a bad row gets, which gives its type and shape too;
+               or None if it is not wanted.
+    widens:    whether the first result is distances, which may be given as floats.
+    adapt:     takes an argument's name, role and value, and makes a Column of it if it is one.
     """
 
-    cdef dict arguments
-    cdef tuple names
-    cdef list dtypes, row_shapes, invalid, integer_types
-    cdef object adapt, empty, ndarray
+    cdef list arguments
+    cdef tuple results
+    cdef bint widens
+    cdef object adapt
+    cdef int argument_count
     cdef kf_role roles[MOST_ARGUMENTS]
-    cdef const char *invalid_rows[MOST_RESULTS]
+    cdef PyArrayObject *invalid[MOST_RESULTS]
     cdef Py_ssize_t row_sizes[MOST_RESULTS]
-    cdef int argument_count, result_count
-    cdef int integer_widths[10]
 
-    def __cinit__(self, dict arguments, list results, adapt):
-        self.arguments, self.names, self.adapt = arguments, tuple(arguments), adapt
-        self.empty, self.ndarray = numpy().empty, numpy().ndarray
-        self.integer_types = [numpy().dtype(code) for code in "BbLlQqIiHh"]
-        for index, dtype in enumerate(self.integer_types):
-            self.integer_widths[index] = dtype.itemsize * (-1 if dtype.kind == "i" else 1)
-        self.argument_count, self.result_count = len(arguments), len(results)
-        self.dtypes = [result.dtype for result in results]
-        self.row_shapes = [result.shape for result in results]
-        self.invalid = [result.tobytes() for result in results]
-        for index, role in enumerate(arguments.values()):
+    def __cinit__(self, list arguments, tuple results, bint widens, adapt):
+        numpy()
+        self.arguments, self.results, self.widens, self.adapt = arguments, results, widens, adapt
+        self.argument_count = len(arguments)
+        for index, (_, role) in enumerate(arguments):
             self.roles[index] = ROLES[role]
-        for index, row in enumerate(self.invalid):
-            self.invalid_rows[index], self.row_sizes[index] = row, len(row)
+        for index, result in enumerate(results):
+            if result is not None:
+                self.invalid[index], self.row_sizes[index] = raw(result), result.nbytes
 
-    cdef list plain_columns(self, tuple values):
-        """Return the values with each column as a Column, or None if any needs `adapt`."""
-        cdef list columns = []
-        for index in range(self.argument_count):
-            value = values[index]
-            if self.width_of(value):
-                value = ArrayColumn.__new__(ArrayColumn, value)
-                if not (<Column>value).axes:
-                    return None
-            elif type(value) is list and value:
-                with cython.boundscheck(True):
-                    kind = type((<list>value)[0])
-                if kind is not int and (kind is not str or self.roles[index] == KF_MASK):
-                    return None
-                value = ListColumn.__new__(ListColumn, value)
-            elif not (value is None or type(value) is int or type(value) is str):
-                return None
-            columns.append(value)
-        return columns
+    cdef object column_or_constant(self, int index, value):
+        """The commonest values are sorted here, since `adapt` would double a small call's time."""
+        if value is None or type(value) is int or type(value) is str:
+            return value
+        if self.is_integer_array(index, value):
+            return ArrayColumn.__new__(ArrayColumn, value)
+        if type(value) is list and self.roles[index] != KF_BLOCKED:
+            if type(next(iter(value), None)) in (int, str):
+                return ListColumn.__new__(ListColumn, value)
+        name, role = self.arguments[index]
+        return self.adapt(name, role, value)
 
-    cdef inline int width_of(self, value) noexcept:
-        """Return the bytes in an integer of an array, negated if it is signed; or else 0."""
-        cdef Py_ssize_t index
-        for index in range(len(self.integer_types) if type(value) is self.ndarray else 0):
-            if (<NumPyArray *><PyObject *>value).dtype == <PyObject *>self.integer_types[index]:
-                return self.integer_widths[index]
-        return 0
+    cdef inline bint is_integer_array(self, int index, value) noexcept:
+        if not PyArray_CheckExact(value) or not PyArray_ISINTEGER(raw(value)):
+            return False
+        is_refused = self.roles[index] == KF_BLOCKED and PyArray_ITEMSIZE(raw(value)) == 1
+        return PyArray_NDIM(raw(value)) > 0 and not is_refused
 
 
 cdef union Value:
@@ -108,10 +87,11 @@ cdef union Value:
 cdef struct Bench:
     Slab slab
     const void *values[MOST_ARGUMENTS]
-    char *results[MOST_RESULTS]
+    char *results[MOST_RESULTS]  # NULL if one is not wanted
     kf_faults faults
     Room rooms[MOST_ARGUMENTS]
-    Buffer culprits, fault_list, scattered, spare, knights
+    Cursor out
+    Buffer culprits, fault_list, staged, wide, spare, knights
 
 
 @cython.internal
@@ -121,23 +101,24 @@ cdef class Job:
     cdef Form form
     cdef const kf_kernel *kernel
     cdef list held  # what the pointers below point to
+    cdef kf_role roles[MOST_ARGUMENTS]
     cdef PyObject *names[MOST_ARGUMENTS]
     cdef PyObject *columns[MOST_ARGUMENTS]  # NULL for a constant
     cdef Value constants[MOST_ARGUMENTS]
-    cdef Py_ssize_t shape[MOST_AXES]
-    cdef int axes
+    cdef PyArrayObject *results[MOST_RESULTS]
+    cdef tuple shape
     cdef Py_ssize_t rows, slab_rows, task_rows, slabs_in_a_task
-    cdef Py_buffer results[MOST_RESULTS]
     cdef int unused  # an argument that need not be read, or -1
+    cdef bint widens  # whether the first result is given as floats
+    cdef object staged_type  # the first result's dtype, if NumPy has to convert or scatter it
     cdef bint coerces
-    cdef Reasons reasons
+    cdef object bad_rows
 
     def __cinit__(self):
         self.unused, self.slabs_in_a_task = -1, SLABS_IN_A_TASK
 
-    def __dealloc__(self):
-        for index in range(MOST_RESULTS):
-            PyBuffer_Release(&self.results[index])
+    cdef kf_role role_of(self, int index, tuple values) noexcept:
+        return self.form.roles[index]
 
     cdef int prepare(self) except -1:
         """Look at the arguments, before any row is read."""
@@ -146,26 +127,30 @@ cdef class Job:
     cdef int compute(self, Bench *bench) except -1 nogil:
         raise NotImplementedError()
 
+    cdef object argument_of(self, const kf_fault *fault, int culprit):
+        return <object>self.names[culprit]
+
     cdef int mark(self, Bench *bench, Py_ssize_t row) except -1:
         """Replace a bad row's results."""
         cdef Py_ssize_t size
-        for index in range(self.form.result_count):
-            size = self.form.row_sizes[index]
-            memcpy(bench.results[index] + row * size, self.form.invalid_rows[index], size)
+        for index in range(MOST_RESULTS):
+            if size := self.form.row_sizes[index]:
+                invalid = PyArray_BYTES(self.form.invalid[index])
+                memcpy(bench.results[index] + row * size, invalid, size)
         return 0
 
-    cdef list answer(self, Form form, tuple values, errors, workers, out=None):
-        """Return an array for each of the form's results; a given `out` is the only one."""
+    cdef list answer(self, Form form, tuple values, errors, workers, out=None, dtype=None):
+        """Return an array or None for each of the form's results. `out` is for the first."""
         self.form, self.kernel = form, chosen_kernel()
         self.take_arguments(values)
         self.prepare()
         cdef Py_ssize_t threads = 1 if workers is ONE else parse_workers(workers)
-        if type(errors) is Reasons:
-            self.coerces, self.reasons, threads = True, errors, 1
+        if type(errors) is BadRows:
+            self.coerces, self.bad_rows, threads = True, errors, 1
         elif errors is not RAISE:
             self.coerces = parse_choice(errors, "errors", ("raise", "coerce")) == "coerce"
 
-        arrays = self.allocate(out)
+        arrays = self.allocate(out, dtype)
         if threads == 1:
             self.task_rows = self.slab_rows * self.slabs_in_a_task
             self.work_on(0, self.rows)
@@ -174,85 +159,89 @@ cdef class Job:
             self.task_rows = self.slab_rows * max(1, min(slabs, self.slabs_in_a_task))
             share(self.work, (self.rows - 1) // self.task_rows + 1, threads)
         if out is not None and arrays[0] is not out:
-            numpy().asarray(out)[...] = arrays[0]
+            numpy().copyto(out, arrays[0])
         return arrays if out is None else [out]
 
     # ---- Before the first row ------------------------------------------------------------------
 
     cdef int take_arguments(self, tuple values) except -1:
-        cdef Form form = self.form
-        cdef Column column
-        self.held = form.plain_columns(values) or form.adapt(form.arguments, values)
-        self.slab_rows = INTEGER_ROWS
-        for index in range(form.argument_count):
-            name, value = form.names[index], self.held[index]
-            self.names[index] = <PyObject *>name
+        cdef dict shapes = {}
+        self.held, self.slab_rows = [], INTEGER_ROWS
+        for index in range(self.form.argument_count):
+            name, role = self.form.arguments[index][0], self.role_of(index, values)
+            self.names[index], self.roles[index] = <PyObject *>name, role
+            value = self.form.column_or_constant(index, values[index])
             if isinstance(value, Column):
-                column, self.columns[index] = value, <PyObject *>value
-                self.slab_rows = min(self.slab_rows, column.slab_rows)
-                self.axes = max(self.axes, column.axes)
-            else:
-                constant = &self.constants[index]
-                self.held[index] = read_value(value, form.roles[index], name, constant)
-        return self.broadcast()
+                self.columns[index], shapes[name] = <PyObject *>value, (<Column>value).shape
+                self.slab_rows = min(self.slab_rows, (<Column>value).slab_rows)
+            elif role != KF_BLOCKED:
+                value = read_value(value, role, name, &self.constants[index])
+            elif type(value) is not int or value:
+                self.constants[index].mask = parse_blocked(value, name)
+            self.held.append(value)
+        return self.broadcast(shapes)
 
-    cdef int broadcast(self) except -1:
-        cdef Py_ssize_t length
-        cdef int axis, index, own
-        self.rows = 1
-        for axis in range(self.axes):
-            self.shape[axis] = 1
-            for index in range(self.form.argument_count):
-                if self.columns[index] == NULL:
-                    continue
-                own = axis - self.axes + (<Column>self.columns[index]).axes
-                length = (<Column>self.columns[index]).lengths[own] if own >= 0 else 1
-                if length != 1 and self.shape[axis] not in (1, length):
-                    raise self.mismatch()
-                self.shape[axis] = self.shape[axis] if length == 1 else length
-            with cython.overflowcheck(True):
-                self.rows = self.rows * self.shape[axis]
+    cdef int broadcast(self, dict shapes) except -1:
+        self.shape, self.rows = (), 1
+        for shape in shapes.values():
+            if self.shape and shape != self.shape:
+                self.shape = common_shape(shapes)
+                break
+            self.shape = shape
+        for length in self.shape:
+            self.rows *= <Py_ssize_t>length
+        for value in self.held:
+            if type(value) is ArrayColumn:
+                (<ArrayColumn>value).stretch(self.shape)
         return 0
 
-    cdef object mismatch(self):
-        found = [
-            f"{name} {value.shape}"
-            for name, value in zip(self.form.names, self.held)
-            if isinstance(value, Column)
-        ]
-        return ValueError(f"the columns must broadcast to one shape, got {', '.join(found)}")
-
-    cdef tuple shape_of(self, int result):
-        return tuple([self.shape[axis] for axis in range(self.axes)]) + self.form.row_shapes[result]
-
-    cdef list allocate(self, out):
-        cdef Form form = self.form
+    cdef list allocate(self, out, dtype):
         cdef list arrays = []
-        if out is not None and self.can_fill(out):
-            return [out]
-        for index in range(form.result_count):
-            is_flat = self.axes == 1 and not form.row_shapes[index]
-            shape = self.rows if is_flat else self.shape_of(index)
-            arrays.append(form.empty(shape, form.dtypes[index]))
-            PyObject_GetBuffer(arrays[index], &self.results[index], PyBUF_STRIDES | PyBUF_WRITABLE)
+        for index, row in enumerate(self.form.results):
+            if row is None:
+                arrays.append(None)
+                continue
+            shape = self.shape + row.shape
+            if index == 0:
+                arrays.append(self.first_result(row.dtype, shape, out, dtype))
+            else:
+                arrays.append(numpy().empty(shape, row.dtype))
+            self.results[index] = raw(arrays[index])
         return arrays
 
-    cdef bint can_fill(self, out) except -1:
-        """Check `out`, and take it unless writing to it could change rows yet to be read."""
-        dtype, is_array = self.form.dtypes[0], isinstance(out, self.form.ndarray)
+    cdef object first_result(self, computed, tuple shape, out, dtype):
+        """Return the array to fill, and plan how slabs of the `computed` dtype get there."""
+        if not self.form.widens:
+            dtype = computed
+        elif dtype is None and isinstance(out, numpy().ndarray):
+            dtype = parse_dtype(out.dtype, "out")
+        else:
+            dtype = parse_dtype(dtype)
+        array = out if out is not None and self.can_fill(out, dtype, shape) else None
+        if array is None:
+            array = numpy().empty(shape, dtype)
+        if self.form.widens and dtype.kind == "f":
+            self.widens, computed = True, parse_dtype(None)
+            self.slab_rows = min(self.slab_rows, WIDENED_ITEMS // self.form.row_sizes[0])
+        if dtype != computed or not PyArray_ISCARRAY_RO(raw(array)):
+            self.staged_type = computed
+        return array
+
+    cdef bint can_fill(self, out, dtype, tuple shape) except -1:
+        """Check `out`, and tell whether writing to it leaves the arguments as they are."""
+        is_array = isinstance(out, numpy().ndarray)
         if not is_array or out.dtype != dtype:
             found = out.dtype if is_array else out
             raise TypeError(refusal("out", f"a NumPy array of {dtype}", found))
-        if out.shape != self.shape_of(0):
-            raise ValueError(refusal("out", f"of shape {self.shape_of(0)}", out.shape))
+        if out.shape != shape:
+            raise ValueError(refusal("out", f"of shape {shape}", out.shape))
         if not out.flags.writeable:
             raise ValueError("out must be writable, got a read-only array")
-
-        PyObject_GetBuffer(out, &self.results[0], PyBUF_STRIDES | PyBUF_WRITABLE)
         for value in self.held:
-            if isinstance(value, Column) and (<Column>value).overlaps(extent_of(&self.results[0])):
-                PyBuffer_Release(&self.results[0])
-                return False
+            if isinstance(value, Column):
+                for memory in (<Column>value).borrowed():
+                    if numpy().may_share_memory(out, memory):
+                        return False
         return True
 
     # ---- Slab by slab --------------------------------------------------------------------------
@@ -265,7 +254,7 @@ cdef class Job:
         cdef Py_ssize_t pause
         cdef int index
         memset(&bench, 0, sizeof(bench))
-        bench.slab = Slab(&self.shape[0], self.axes, first, 0)
+        bench.slab.first = first
         try:
             while bench.slab.first < stop:
                 pause = min(stop, bench.slab.first + self.task_rows)
@@ -278,14 +267,17 @@ cdef class Job:
         finally:
             for index in range(self.form.argument_count):
                 vacate(&bench.rooms[index])
+            close_cursor(&bench.out)
             release(&bench.culprits)
             release(&bench.fault_list)
-            release(&bench.scattered)
+            release(&bench.staged)
+            release(&bench.wide)
             release(&bench.spare)
             release(&bench.knights)
         return 0
 
     cdef int answer_slab(self, Bench *bench) except -1 nogil:
+        cdef Py_ssize_t size
         cdef int index
         for index in range(self.form.argument_count):
             if index == self.unused:
@@ -294,28 +286,22 @@ cdef class Job:
                 self.read(bench, index)
             elif bench.values[index] == NULL:  # no later slab is longer than the first
                 self.repeat(bench, index)
-        for index in range(self.form.result_count):
-            bench.results[index] = in_place(&self.results[index], self.items_of(bench.slab, index))
-        cdef bint is_scattered = self.form.result_count and bench.results[0] == NULL
-        if is_scattered:  # which only an `out` can be
-            bench.results[0] = reserve(&bench.scattered, bench.slab.rows * self.form.row_sizes[0])
+        cdef bint is_staged = self.widens or self.staged_type is not None
+        for index in range(MOST_RESULTS):
+            size = self.form.row_sizes[index]
+            if index == 0 and is_staged:
+                bench.results[0] = reserve(&bench.staged, bench.slab.rows * size)
+            elif size:
+                bench.results[index] = PyArray_BYTES(self.results[index]) + bench.slab.first * size
 
         self.compute(bench)
         if bench.faults.count:
             with gil:
                 self.settle_faults(bench)
-        if is_scattered:
-            transfer(&self.results[0], self.items_of(bench.slab, 0), bench.results[0], True)
-        return 0
-
-    cdef inline Slab items_of(self, Slab slab, int result) noexcept nogil:
-        """Return a slab in terms of a result's items, of which a row may have several."""
-        cdef const Py_buffer *array = &self.results[result]
-        cdef Py_ssize_t items = array.shape[array.ndim - 1] if array.ndim > slab.axes else 1
-        return Slab(array.shape, array.ndim, slab.first * items, slab.rows * items)
+        return self.give(bench) if is_staged else 0
 
     cdef int repeat(self, Bench *bench, int index) except -1 nogil:
-        cdef size_t size = kf_value_size(self.form.roles[index])
+        cdef size_t size = kf_value_size(self.roles[index])
         cdef size_t filled = size, total = size * bench.slab.rows
         cdef char *values = reserve(&bench.rooms[index].values, total)
         memcpy(values, &self.constants[index], size)
@@ -331,7 +317,7 @@ cdef class Job:
         cdef Py_ssize_t rows = bench.slab.rows
         cdef const char *elements
         cdef size_t width = (<Column>column).width
-        room.role, room.name = self.form.roles[index], self.names[index]
+        room.role, room.name = self.roles[index], self.names[index]
         room.has_cells, room.is_stale = False, True
 
         cdef char *values = reserve(&room.values, rows * kf_value_size(room.role))
@@ -347,37 +333,61 @@ cdef class Job:
         bench.values[index], room.has_cells = values, True
         return 0
 
+    cdef int give(self, Bench *bench) except -1 nogil:
+        """Move the slab's first result to its array, while it is still in the cache."""
+        cdef PyArrayObject *array = self.results[0]
+        cdef Py_ssize_t per_row = PyArray_SIZE(self.form.invalid[0])
+        cdef Slab items = Slab(bench.slab.first * per_row, bench.slab.rows * per_row)
+        cdef size_t width = sizeof(float) if self.widens else PyArray_ITEMSIZE(self.form.invalid[0])
+        cdef char *flat = bench.results[0]
+        if self.widens:
+            if self.staged_type is None:
+                flat = PyArray_BYTES(array) + items.first * width
+            else:
+                flat = reserve(&bench.wide, items.rows * width)
+            widen(<int8_t *>bench.results[0], <float *>flat, items.rows)
+        if self.staged_type is not None:
+            seek(&bench.out, array, items, <PyObject *>self.staged_type)
+            transfer(bench.out.iterator, flat, width, True)
+        return 0
+
     cdef int settle_faults(self, Bench *bench) except -1:
         """Raise the first bad row's fault, or else mark them all."""
-        cdef const kf_fault *fault
-        cdef kf_cell cell
         cdef Py_ssize_t row
-        cdef int index
         for row in range(bench.slab.rows):
             if not bench.faults.culprit[row]:
                 continue
-            index, fault = bench.faults.culprit[row] - 1, bench.faults.fault + row
-            role, name, cell = self.form.roles[index], self.form.names[index], kf_cell(0, KF_BOARD)
-            if bench.rooms[index].has_cells:
-                cell = (<kf_cell *>bench.rooms[index].cells.data)[row]
-            elif role == KF_MOVES:
-                cell = self.constants[index].cell
             if not self.coerces:
-                raise error_of(fault, role, name, cell, self.place_of(bench.slab.first + row))
-            if self.reasons is not None:
-                self.reasons.add(bench.slab.first + row, fault, role, name, cell)
+                raise self.error_at(bench, row)
+            if self.bad_rows is not None:
+                self.bad_rows.append(self.error_at(bench, row))
             self.mark(bench, row)
             bench.faults.culprit[row] = 0
         bench.faults.count = 0
         return 0
 
-    cdef str place_of(self, Py_ssize_t row):
-        shape = [self.shape[axis] for axis in range(self.axes)]
-        place = row if self.axes < 2 else tuple(map(int, numpy().unravel_index(row, shape)))
-        return f"row {place}: "
+    cdef object error_at(self, Bench *bench, Py_ssize_t row):
+        cdef int index = bench.faults.culprit[row] - 1
+        cdef const kf_fault *fault = bench.faults.fault + row
+        cdef kf_cell cell = kf_cell(0, KF_BOARD)
+        if bench.rooms[index].has_cells:
+            cell = (<kf_cell *>bench.rooms[index].cells.data)[row]
+        elif self.roles[index] == KF_MOVES:
+            cell = self.constants[index].cell
+        name, place = self.argument_of(fault, index), bench.slab.first + row
+        error = error_of(fault, self.roles[index], name, cell)
+        kind = RowTypeError if isinstance(error, TypeError) else RowError
+        if len(self.shape) < 2:
+            return kind(str(error), place, name)
+        return kind(str(error), tuple(map(int, numpy().unravel_index(place, self.shape))), name)
 
 
-cdef object ONE = 1, RAISE = "raise"
+cdef tuple common_shape(dict shapes):
+    try:
+        return numpy().broadcast_shapes(*shapes.values())
+    except ValueError:
+        found = ", ".join([f"{name} {shape}" for name, shape in shapes.items()])
+        raise ValueError(f"the columns must broadcast to one shape, got {found}") from None
 
 
 cdef kf_faults *faults_of(Bench *bench) except NULL nogil:

@@ -1,7 +1,7 @@
 # What the files of the extension share: the C library in _c/, and a few imports.
 
 cimport cython
-from cpython.buffer cimport PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -12,7 +12,8 @@ from knightfast._errors import as_integer, is_bool, parse_choice, parse_flag, re
 
 cdef extern from "fault.h" nogil:
     enum:
-        KF_MAX_TEXT, KF_REFUSED, KF_NULL, KF_BAD_SIDE, KF_FAULT_CODES
+        KF_MAX_TEXT, KF_REFUSED, KF_NULL, KF_BAD_SIDE, KF_NOT_A_KNIGHT, KF_OTHER_SIDE
+        KF_FAULT_CODES
 
     ctypedef struct kf_fault:
         uint8_t code, length
@@ -81,7 +82,7 @@ cdef extern from "read/cells.h" nogil:
 
     ctypedef enum kf_role:
         KF_SQUARE, KF_SQUARE_OR_NEGATIVE, KF_SQUARE_OR_BLANK, KF_SIDE, KF_TURN, KF_MASK
-        KF_TARGET, KF_TARGET_MASK, KF_MOVES, KF_POSITION
+        KF_BLOCKED, KF_TARGET, KF_TARGET_MASK, KF_MOVES, KF_POSITION, KF_POSITION_TO_PLAY
 
     kf_cell kf_integer_cell(const void *integers, size_t index, size_t width, bint is_signed)
     size_t kf_value_size(kf_role role)
@@ -153,6 +154,10 @@ cdef extern from "rules/answers.h" nogil:
         uint64_t blocked, landings
 
     int kf_internal_lowest(uint64_t mask)
+    uint64_t kf_internal_bit(int square)
+    uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within)
+    void kf_internal_trace(int start, int end, uint64_t blocked, int distance, int8_t *out)
+    int64_t kf_internal_tally(int start, int end, uint64_t blocked, int distance)
     kf_position kf_position_of(const kf_board *board)
     kf_terrain kf_knight_terrain(const kf_position *position, int knight, kf_rules rules)
     bint kf_choose_knights(const kf_board *, int knight, int side, uint64_t *chosen, kf_fault *)
@@ -172,12 +177,3 @@ cdef extern from "rules/answers.h" nogil:
 MAX_PATH = KF_MAX_PATH
 UNREACHABLE, INVALID, NO_KNIGHT, NO_TARGET = KF_UNREACHABLE, KF_INVALID, KF_NO_KNIGHT, KF_NO_TARGET
 FREE, PINNED, IN_CHECK = KF_FREE, KF_PINNED, KF_IN_CHECK
-
-cdef object _numpy = None
-
-
-cdef object numpy():
-    global _numpy
-    if _numpy is None:
-        _numpy = __import__("numpy")
-    return _numpy

@@ -69,7 +69,9 @@ cdef object read_object(object item, kf_role role, object name, kf_cell *cell):
             text, length = item, len(item)
         cell[0] = text_cell(text, length)
         return item
-    if role == KF_POSITION and (board := board_in(item)) is not None:
+    if role == KF_POSITION_TO_PLAY and callable(getattr(item, "fen", None)):
+        return read_object(parse_fen(item, name), role, name, cell)  # which says who may castle
+    if role in (KF_POSITION, KF_POSITION_TO_PLAY) and (board := board_in(item)) is not None:
         cell[0] = kf_cell(<size_t>&(<Board>board).board, KF_BOARD)
         return board
     if is_bool(item):
@@ -96,11 +98,11 @@ cdef bint read_plain_object_of(object item, kf_cell *cell) except -1:
 
 cdef object parse_object(object item, kf_role role, object name):
     """Judge what is neither text nor a plain integer: return a square, a mask or a FEN."""
-    if role == KF_MASK or role == KF_TARGET_MASK:
+    if role in (KF_MASK, KF_BLOCKED, KF_TARGET_MASK):
         return parse_mask(item, name)
     if role == KF_TARGET:
         return parse_ends(item, name)
-    if role == KF_POSITION:
+    if role in (KF_POSITION, KF_POSITION_TO_PLAY):
         return parse_fen(item, name)
     if role == KF_MOVES:
         raise TypeError(refusal(name, "UCI moves in one text, such as 'e2e4 e7e5', or SAN", item))
@@ -115,6 +117,16 @@ def parse_fen(value, argument="fen"):
     if not isinstance(text, str):
         raise TypeError(refusal(argument, "text, or an object with a fen() method", value))
     return text
+
+
+cdef object joined(object item, object name):
+    """Return a frame's list of moves as text, and anything else as it is."""
+    if not isinstance(item, (list, tuple)) and getattr(item, "ndim", 0) != 1:
+        return item
+    for move in item:
+        if not isinstance(move, str) or not move.strip():
+            raise ValueError(refusal(f"each item of {name}", "a move", move))
+    return " ".join(item)
 
 
 cdef int read_objects(list items, kf_cell *cells, Room *room) except -1:
@@ -134,7 +146,8 @@ cdef int read_objects(list items, kf_cell *cells, Room *room) except -1:
             cells[row] = cells[<Py_ssize_t>earlier]
             continue
         try:
-            keep(room, read_object(items[row], room.role, <object>room.name, cells + row))
+            item = joined(items[row], <object>room.name) if room.role == KF_MOVES else items[row]
+            keep(room, read_object(item, room.role, <object>room.name, cells + row))
         except (TypeError, ValueError) as error:
             keep(room, error.with_traceback(None))
             cells[row] = kf_cell(<size_t><PyObject *>error, KF_FOREIGN)

@@ -1,7 +1,6 @@
 # Scratch memory that is taken when it is first needed, with or without the GIL.
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
-from cpython.ref cimport Py_INCREF, Py_XDECREF
 
 
 cdef struct Buffer:
@@ -25,33 +24,3 @@ cdef char *reserve(Buffer *buffer, size_t size) except NULL nogil:
 cdef inline void release(Buffer *buffer) noexcept nogil:
     if buffer.data != NULL:
         PyMem_RawFree(buffer.data)
-
-
-# One thread's scratch memory for one argument.
-cdef struct Room:
-    kf_role role
-    PyObject *name
-    Buffer elements, nulls, text, cells, values
-    bint has_cells  # whether `cells` holds the present slab's
-    PyObject *kept  # NULL, or a list of what the cells point into
-    bint is_stale   # whether that list is of an earlier slab
-
-
-cdef int keep(Room *room, object owner) except -1:
-    """Keep an object alive for as long as the present slab's cells."""
-    if room.kept == NULL or room.is_stale:
-        fresh = []
-        Py_INCREF(fresh)
-        Py_XDECREF(room.kept)
-        room.kept, room.is_stale = <PyObject *>fresh, False
-    (<list>room.kept).append(owner)
-    return 0
-
-
-cdef inline void vacate(Room *room) noexcept:
-    release(&room.elements)
-    release(&room.nulls)
-    release(&room.text)
-    release(&room.cells)
-    release(&room.values)
-    Py_XDECREF(room.kept)

@@ -15,12 +15,12 @@ BOARD = np.dtype([("masks", np.uint64, 4), ("turn", np.int64)])
 """A kf_board of the C library. Pickles hold it too, little-endian, so it must stay as it is."""
 
 _STORED = BOARD.newbyteorder("<")
+_WHOLE = np.dtype((np.void, BOARD.itemsize))  # which NumPy does not copy field by field
 _ROW = np.zeros((), BOARD)
 _KINDS = ("pawns", "knights", "bishops", "rooks", "queens", "kings", "white")
-_FROM_FENS = form(_ROW, fens="position", moves="moves")
-_FROM_BITBOARDS = form(_ROW, **dict.fromkeys(_KINDS, "mask"), turn="turn")
-_FROM_SQUARES = form(_ROW, codes="square", turn="turn")
-_PIECES = form(np.zeros((), np.uint64), boards="position")
+_FROM_FENS = form({"fens": "position", "moves": "moves"}, _ROW)
+_FROM_BITBOARDS = form({**dict.fromkeys(_KINDS, "mask"), "turn": "turn"}, _ROW)
+_FROM_SQUARES = form({"codes": "square", "turn": "turn"}, _ROW)
 
 
 class Boards:
@@ -126,7 +126,7 @@ class Boards:
         if not isinstance(letters, str) or letters.strip(native.LETTERS):
             error = ValueError if isinstance(letters, str) else TypeError
             raise error(refusal("letters", f"some of {native.LETTERS!r}", letters))
-        return native.pieces(letters, _PIECES, (column_of(self),))
+        return native.pieces(self._rows, letters)
 
 
 def boards(
@@ -143,7 +143,9 @@ def boards(
 
 def column_of(fens: object) -> object:
     """Return a Boards as the extension takes it, and anything else as it is."""
-    return native.ArrayColumn(fens._rows) if isinstance(fens, Boards) else fens
+    if not isinstance(fens, Boards):
+        return fens
+    return native.ArrayColumn(fens._rows.view(_WHOLE))
 
 
 def _restore(stored: bytes) -> Boards:

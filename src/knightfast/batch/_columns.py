@@ -2,8 +2,7 @@
 
 import array as builtin_array
 import sys
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from knightfast._errors import as_integer, is_bool, refusal
 from knightfast._native import ArrayColumn, ArrowColumn, Column, LazyColumn, ListColumn
-from knightfast._squares import NUMBERS
+from knightfast._squares import NUMBERS, is_bare_number, is_null, parse_mask
 
 Array: TypeAlias = NDArray[Any]
 
@@ -21,31 +20,20 @@ _FLOAT_ADVICE = (
     "large and small Python ints, and in pandas after one null, iterrows() or the pyarrow CSV "
     "engine; build or read the column as uint64, 'UInt64' or text"
 )
-_NAMES_ADVICE = (
-    "it could mean either, so write kf.mask([...]) to block these squares in every row, "
-    "or give each row a set of its own"
+_SQUARES_ADVICE = (
+    "it could mean either, so write kf.mask([...]) to block these squares in every row; for a mask "
+    "in each row, write each as kf.Mask(28), '0x1c' or a set of squares, or use an array of uint64"
 )
+_BYTES_ADVICE = (
+    "they may be squares, such as 28 for e4. For squares write np.uint64(1) << column.astype("
+    "np.uint64), and for masks, such as kf.Mask(28), column.astype(np.uint64)"
+)
+_PAIR_ADVICE = "for a file and a rank use kf.square(file=..., rank=...), and for two rows a list"
 
 
-def adapt(roles: Mapping[str, str], values: Sequence[Any]) -> list[Any]:
-    """Return a Column for each value that is one; any other stands for every row."""
-    arguments = [
-        (name, role, value) for (name, role), value in zip(roles.items(), values, strict=True)
-    ]
-    for name, role, value in arguments:
-        if role.startswith(("square", "target")) and "mask" not in role and _is_coordinates(value):
-            warnings.warn(
-                f"{name}={value} is read as two rows, the squares {value[0]} and {value[1]}: write "
-                f"a list for that, or kf.square(file={value[0]}, rank={value[1]}) for one square",
-                stacklevel=3,
-            )
-            break
-    return [_Argument(name, role).adapt(value) for name, role, value in arguments]
-
-
-def _is_coordinates(value: object) -> bool:
-    is_pair = isinstance(value, tuple) and len(value) == 2
-    return is_pair and all(as_integer(each) in range(9) for each in value)  # type: ignore[attr-defined]
+def adapt(name: str, role: str, value: Any) -> Any:
+    """Return a Column for a value that is one; any other stands for every row."""
+    return _Argument(name, role).adapt(value)
 
 
 class _Argument:
@@ -77,14 +65,28 @@ class _Argument:
     def _check(self, foreign_type: str | None) -> None:
         """Refuse a column that holds neither integers nor text."""
         if foreign_type and not (foreign_type == "bool" and self._role in ("side", "turn")):
-            advice = _FLOAT_ADVICE if foreign_type == "float" and "mask" in self._role else ""
+            holds_masks = self._role in ("mask", "blocked", "target mask")
+            advice = _FLOAT_ADVICE if foreign_type == "float" and holds_masks else ""
             raise TypeError(
                 f"{self._name} must be a column of integers or text, got {foreign_type}{advice}"
             )
 
-    def _of_arrow(self, value: object) -> Column:
+    def _check_width(self, holds_bytes: bool) -> None:
+        if holds_bytes and self._role == "blocked":
+            raise ValueError(
+                f"{self._name} must not be a column of 8-bit integers: {_BYTES_ADVICE}"
+            )
+
+    def _of_arrow(self, value: Any) -> Column:
         column = ArrowColumn(value)
+        if self._role == "moves" and column.foreign_type == "a list in each row":
+            listed = getattr(type(value), "to_pylist", None) or getattr(
+                type(value), "to_list", None
+            )
+            if listed:
+                return LazyColumn(len(value), lambda rows: ListColumn(listed(value[rows])))
         self._check(column.foreign_type)
+        self._check_width(column.holds_bytes)
         return column
 
     def _of_array(self, array: Array, nulls: Array | None = None) -> Column:
@@ -94,6 +96,9 @@ class _Argument:
         if array.dtype.kind not in "iuO" and _is_void(array, nulls):
             return ArrayColumn(np.broadcast_to(np.array(None), array.shape))
         self._check(_foreign_type(array.dtype))
+        self._check_width(_is_byte(array.dtype))
+        if not array.itemsize:  # NumPy's iterator takes no text without a width
+            return ArrayColumn(np.broadcast_to("", array.shape), nulls)
         if array.dtype.kind != "T":
             return ArrayColumn(array, nulls)
         if array.ndim > 1 or nulls is not None:  # only NumPy itself can read a StringDType
@@ -101,9 +106,12 @@ class _Argument:
         return LazyColumn(len(array), lambda rows: ListColumn(array[rows].tolist()))
 
     def _of_sequence(self, items: Sequence[Any]) -> Column:
-        if self._name == "blocked" and _holds_only_single_names(items):
+        if self._role == "blocked" and _may_be_squares(items):
             rule = "a column of masks or one mask"
-            raise ValueError(refusal(self._name, rule, items, _NAMES_ADVICE))
+            raise ValueError(refusal(self._name, rule, items, _SQUARES_ADVICE))
+        holds_squares = self._role.startswith("square") or self._role == "target"
+        if holds_squares and items and (_is_pair(items) or all(map(_is_pair, items))):
+            raise TypeError(refusal(self._name, "squares, not pairs", items, _PAIR_ADVICE))
         if items and _is_nested(items[0]):
             return self._of_nested(items)
         if items and is_bool(items[0]) and all(map(is_bool, items)):
@@ -147,7 +155,9 @@ class _Argument:
             return self._of_array(value._data, value._mask)
         if isinstance(value, pandas.arrays.NumpyExtensionArray):  # which holds Python strings too
             return self._of_array(np.asarray(value))
-        foreign_type = _foreign_type(getattr(value.dtype, "categories", value).dtype)
+        dtype = getattr(value.dtype, "categories", value).dtype
+        foreign_type = _foreign_type(dtype)
+        self._check_width(_is_byte(dtype))
         self._check(None if foreign_type and value.isna().all() else foreign_type)
         codes = value.codes if isinstance(value, pandas.Categorical) else None
         if codes is None or len(value.categories) > _FEW_CATEGORIES:
@@ -188,7 +198,36 @@ def _is_void(array: Array, nulls: Array | None) -> bool:
     return array.dtype.kind == "f" and bool(np.isnan(np.fmax.reduce(array, axis=None)))
 
 
-def _holds_only_single_names(value: object) -> bool:
-    if isinstance(value, list | tuple):
-        return bool(value) and all(map(_holds_only_single_names, value))
-    return isinstance(value, str) and value.strip().lower() in NUMBERS
+def _is_byte(dtype: Any) -> bool:
+    return dtype.kind in "iu" and getattr(dtype, "subtype", dtype).itemsize == 1
+
+
+def _is_pair(value: object) -> bool:
+    """Tell a tuple that may be a file and a rank, counted from 0 or from 1."""
+    if not isinstance(value, tuple) or len(value) != 2:
+        return False
+    return all(as_integer(each) in range(9) for each in value)
+
+
+def _may_be_squares(items: Sequence[Any]) -> bool:
+    """Tell lists that hold only single names, or only bare numbers below 64 and not just zeros."""
+    found = False
+    for item in _leaves(items):
+        if isinstance(item, str) and item.strip().lower() in NUMBERS:
+            found = True
+        elif not is_null(item):
+            try:
+                if not is_bare_number(item) or (number := parse_mask(item, "blocked")) >= 64:
+                    return False
+            except ValueError:
+                return False
+            found |= number > 0
+    return found
+
+
+def _leaves(items: Sequence[Any]) -> Iterator[Any]:
+    for item in items:
+        if isinstance(item, list | tuple):
+            yield from _leaves(item)
+        elif type(item) is not int or item:
+            yield item

@@ -3,39 +3,39 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from knightfast._native import Form, positions
+from knightfast._native import Form, parse_dtype, positions
 from knightfast._position.options import Avoid
 from knightfast.batch._boards import column_of
-from knightfast.batch._forms import COUNT, DISTANCE, MAP, PATH, SQUARE, ColumnLike, Errors, form
-from knightfast.batch._reports import PositionReport, ReportBuilder
+from knightfast.batch._forms import (
+    COUNT,
+    DISTANCE,
+    MAP,
+    PATH,
+    POSITION,
+    SQUARE,
+    ColumnLike,
+    Errors,
+    form,
+)
+from knightfast.batch._reports import Joiner, PositionReport, report_of
 
-_RESULTS: dict[str, list[NDArray[Any]]] = {
-    "distance": [DISTANCE, SQUARE],
-    "path": [PATH],
-    "count_paths": [COUNT],
-    "map": [MAP],
-    "report": [],
-}
-_FORMS: dict[tuple[str, bool], Form] = {
-    (question, is_mask): form(
-        *results,
-        fens="position",
-        moves="moves",
-        **{"target_mask": "target mask"} if is_mask else {"target": "target"},
-        knight="square or blank",
-        side="side",
-    )
-    for question, results in _RESULTS.items()
-    for is_mask in (False, True)
-}
+
+def _forms(*results: NDArray[Any] | None) -> tuple[Form, Form]:
+    """Return the forms of a question: with `target`, and with `target_mask`."""
+    by_mask = form(POSITION | {"target": "target mask"}, *results, target="target_mask")
+    return form(POSITION, *results), by_mask
+
+
+_DISTANCE, _MAP, _REPORT = _forms(DISTANCE, SQUARE), _forms(MAP), _forms()
+_PATH, _COUNT = _forms(None, None, PATH), _forms(None, None, None, COUNT)
 
 
 class PositionDistance(NamedTuple):
-    """Each row's distance or code, and the square of its best knight (-1 without a route)."""
+    """Each row's distance, and the square of its best knight (-1 without a route)."""
 
-    distance: NDArray[np.int8]
+    distance: NDArray[Any]
     knight: NDArray[np.int8]
 
 
@@ -52,19 +52,19 @@ def position_distance(
     capture: bool = True,
     safe_end: bool = True,
     legal: bool = True,
+    dtype: DTypeLike | None = None,
     errors: Errors = "raise",
     workers: int = 1,
 ) -> PositionDistance:
-    """Return the fewest moves in each position, or UNREACHABLE, NO_KNIGHT or NO_TARGET.
+    """Return the fewest moves in each position: NaN without a route, or a `Code` as np.int8.
 
     The arguments are those of `Position` and its `distance`. `fens` (or `Boards`), `target` (or
     `target_mask`), `moves`, `knight` and `side` may be columns; in the last three, null or blank
     means not given.
     """
-    call = _call("distance", fens, moves, target, target_mask, knight, side)
-    return PositionDistance(
-        *positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)
-    )
+    call = _call(_DISTANCE, fens, moves, target, target_mask, knight, side)
+    rules = avoid, capture, safe_end, legal
+    return PositionDistance(*positions(*call, plies, rules, errors, workers, dtype))
 
 
 def position_path(
@@ -84,8 +84,8 @@ def position_path(
     workers: int = 1,
 ) -> NDArray[np.int8]:
     """Return each position's path, shaped like `path`; without one its first element says why."""
-    call = _call("path", fens, moves, target, target_mask, knight, side)
-    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[0]
+    call = _call(_PATH, fens, moves, target, target_mask, knight, side)
+    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[2]
 
 
 def position_count_paths(
@@ -105,8 +105,8 @@ def position_count_paths(
     workers: int = 1,
 ) -> NDArray[np.int64]:
     """Return the number of shortest paths of each position's best knights; 0 without a route."""
-    call = _call("count_paths", fens, moves, target, target_mask, knight, side)
-    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[0]
+    call = _call(_COUNT, fens, moves, target, target_mask, knight, side)
+    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[3]
 
 
 def position_distance_map(
@@ -120,12 +120,13 @@ def position_distance_map(
     capture: bool = True,
     safe_end: bool = True,
     legal: bool = True,
+    dtype: DTypeLike | None = None,
     errors: Errors = "raise",
     workers: int = 1,
-) -> NDArray[np.int8]:
-    """Return the least distance to each square, along a new last axis; -1 where no route ends."""
-    call = _call("map", fens, moves, None, 0, knight, side)
-    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[0]
+) -> NDArray[Any]:
+    """Return the least distance to each square, along a new last axis; NaN if no route ends."""
+    call = _call(_MAP, fens, moves, None, 0, knight, side)
+    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers, dtype)[0]
 
 
 def position_report(
@@ -139,24 +140,32 @@ def position_report(
     capture: bool = True,
     safe_end: bool = True,
     legal: bool = True,
+    dtype: DTypeLike | None = None,
     errors: Errors = "raise",
     workers: int = 1,
 ) -> PositionReport:
     """Return the facts about every knight of both sides, by row and then by square.
 
-    Without a target, each distance is NO_TARGET. A coerced bad row has one entry, on square -1.
+    Without a target, each distance is missing. A coerced bad row has one entry, on square -1.
     """
     if target is None and target_mask is None:
         target_mask = 0
-    call, builder = _call("report", fens, moves, target, target_mask, None, None), ReportBuilder()
-    positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers, builder.add)
-    return builder.finish()
+    call = _call(_REPORT, fens, moves, target, target_mask, None, None)
+    dtype, joiner = parse_dtype(dtype), Joiner(len(PositionReport._fields))
+    positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers, collect=joiner.add)
+    return report_of(joiner.columns, dtype)
 
 
 def _call(
-    question: str, fens: object, moves: object, target: object, target_mask: object, *who: object
-) -> tuple[str, Form, tuple[object, ...]]:
-    if (target is None) == (target_mask is None):
+    forms: tuple[Form, Form],
+    fens: object,
+    moves: object,
+    target: object,
+    mask: object,
+    *who: object,
+) -> tuple[Form, tuple[object, ...]]:
+    if (target is None) == (mask is None):
         raise TypeError("give exactly one of target and target_mask")
-    values = column_of(fens), moves, target_mask if target is None else target, *who
-    return question, _FORMS[question, target is None], values
+    if target is None:
+        return forms[1], (column_of(fens), moves, mask, *who)
+    return forms[0], (column_of(fens), moves, target, *who)

@@ -3,18 +3,18 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from knightfast._native import look_up, routes
 from knightfast._squares import LIGHT_SQUARES, NAMES
-from knightfast.batch._forms import COUNT, DISTANCE, MAP, PATH, ColumnLike, Errors, form
+from knightfast.batch._forms import COUNT, DISTANCE, MAP, PATH, ROUTE, ColumnLike, Errors, form
 
-_ROUTE = {"start": "square", "end": "square", "blocked": "mask"}
-_DISTANCE, _COUNT, _PATH = (form(result, **_ROUTE) for result in (DISTANCE, COUNT, PATH))
-_MASK_DISTANCE = form(DISTANCE, starts="mask", ends="mask", blocked="mask")
-_MAP = form(MAP, start="square", blocked="mask")
-_FLAG, _FLAG_OR_CODE = form(np.array(False), square="square"), form(DISTANCE, square="square")
-_NAME = form(np.array("", "U2"), square="square or negative")
+_DISTANCE, _COUNT, _PATH = (form(ROUTE, result) for result in (DISTANCE, COUNT, PATH))
+_MASK_DISTANCE = form({"starts": "mask", "ends": "mask", "blocked": "blocked"}, DISTANCE)
+_MAP = form({"start": "square", "blocked": "blocked"}, MAP)
+_FLAG = form({"square": "square"}, np.array(False))
+_FLAG_OR_CODE = form({"square": "square"}, DISTANCE.copy())  # a copy is no distance
+_NAME = form({"square": "square or negative"}, np.array("", "U2"))
 
 _IS_LIGHT = bytes(LIGHT_SQUARES >> square & 1 for square in range(65))
 _NAMES_OR_BLANK = np.array([*NAMES, ""]).tobytes()
@@ -26,16 +26,19 @@ def distance(
     *,
     blocked: ColumnLike = 0,
     open_end: bool = False,
-    out: NDArray[np.int8] | None = None,
+    out: NDArray[Any] | None = None,
+    dtype: DTypeLike | None = None,
     errors: Errors = "raise",
     workers: int = 1,
-) -> NDArray[np.int8]:
-    """Return the fewest moves for each row, or UNREACHABLE.
+) -> NDArray[Any]:
+    """Return the fewest moves for each row, as float32; NaN where there is no route.
 
     Each element is one question, and columns broadcast. A bad element raises, naming its row, or
-    with errors="coerce" gives INVALID. `workers` is a number of threads, or -1 for every core.
+    with errors="coerce" gives NaN. With `dtype=np.int8`, or an `out` of integers, a negative `Code`
+    stands in place of NaN. `workers` is a number of threads, or -1 for every core.
     """
-    return routes("distance", _DISTANCE, (start, end, blocked), open_end, out, errors, workers)
+    values = start, end, blocked
+    return routes("distance", _DISTANCE, values, open_end, out, dtype, errors, workers)
 
 
 def mask_distance(
@@ -44,13 +47,14 @@ def mask_distance(
     *,
     blocked: ColumnLike = 0,
     open_end: bool = False,
-    out: NDArray[np.int8] | None = None,
+    out: NDArray[Any] | None = None,
+    dtype: DTypeLike | None = None,
     errors: Errors = "raise",
     workers: int = 1,
-) -> NDArray[np.int8]:
+) -> NDArray[Any]:
     """Return the fewest moves from any square of one mask to any of another; see `distance`."""
     values = starts, ends, blocked
-    return routes("mask_distance", _MASK_DISTANCE, values, open_end, out, errors, workers)
+    return routes("mask_distance", _MASK_DISTANCE, values, open_end, out, dtype, errors, workers)
 
 
 def count_paths(
@@ -64,7 +68,8 @@ def count_paths(
     workers: int = 1,
 ) -> NDArray[np.int64]:
     """Return the number of shortest paths for each row; see `distance`."""
-    return routes("count_paths", _COUNT, (start, end, blocked), open_end, out, errors, workers)
+    values = start, end, blocked
+    return routes("count_paths", _COUNT, values, open_end, out, None, errors, workers)
 
 
 def distance_map(
@@ -72,12 +77,13 @@ def distance_map(
     *,
     blocked: ColumnLike = 0,
     open_end: bool = False,
-    out: NDArray[np.int8] | None = None,
+    out: NDArray[Any] | None = None,
+    dtype: DTypeLike | None = None,
     errors: Errors = "raise",
     workers: int = 1,
-) -> NDArray[np.int8]:
+) -> NDArray[Any]:
     """Return the distances to all 64 squares, along a new last axis; see `distance`."""
-    return routes("distance_map", _MAP, (start, blocked), open_end, out, errors, workers)
+    return routes("distance_map", _MAP, (start, blocked), open_end, out, dtype, errors, workers)
 
 
 def path(
@@ -91,7 +97,7 @@ def path(
     workers: int = 1,
 ) -> NDArray[np.int8]:
     """Return each row's path along a new last axis of MAX_PATH, padded with -1; see `distance`."""
-    return routes("path", _PATH, (start, end, blocked), open_end, out, errors, workers)
+    return routes("path", _PATH, (start, end, blocked), open_end, out, None, errors, workers)
 
 
 def is_light(
@@ -101,7 +107,7 @@ def is_light(
     errors: Errors = "raise",
     workers: int = 1,
 ) -> NDArray[Any]:
-    """Return whether each square is light: as bools, or with errors="coerce" as 1, 0 or INVALID."""
+    """Return whether each square is light: bools, or with errors="coerce" 1, 0 or Code.INVALID."""
     result = _FLAG if errors == "raise" else _FLAG_OR_CODE
     return look_up(_IS_LIGHT, result, (square,), out, errors, workers)
 

@@ -1,14 +1,15 @@
 """A report on many positions, whose length is known only once they have all been read."""
 
 import threading
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-_DTYPES = [np.dtype(each) for each in (np.int64, np.int8, np.bool_, *[np.int8] * 4)]
-_ENTRY_BYTES = sum(dtype.itemsize for dtype in _DTYPES)
-_MOST_SPARE = 1 << 19  # entries, which bounds the memory beyond the result
+from knightfast._native import widened
+
+_DTYPES = (np.int64, np.int8, np.bool_, np.int8, np.int8, np.int8, np.int8)
 
 
 class PositionReport(NamedTuple):
@@ -20,43 +21,31 @@ class PositionReport(NamedTuple):
     state: NDArray[np.int8]
     mobility: NDArray[np.int8]
     reach: NDArray[np.int8]
-    distance: NDArray[np.int8]
+    distance: NDArray[Any]
 
 
-class ReportBuilder:
-    """Joins the slabs' entries in order, from any thread, in columns that grow in place."""
+class Joiner:
+    """Joins the slabs' parts in order, from any thread, in columns that grow in place."""
 
-    def __init__(self) -> None:
-        self._columns: list[Any] = [np.empty(0, dtype) for dtype in _DTYPES]
-        self._count = self._next_row = 0
-        self._waiting: dict[int, tuple[int, bytes]] = {}
+    def __init__(self, count: int) -> None:
+        self.columns = [bytearray() for _ in range(count)]
+        self._next_row = 0
+        self._waiting: dict[int, tuple[int, Sequence[bytes]]] = {}
         self._lock = threading.Lock()
 
-    def add(self, first_row: int, rows: int, entries: bytes) -> None:
-        """Take one slab's entries, which are its columns one after another."""
+    def add(self, first_row: int, rows: int, parts: Sequence[bytes]) -> None:
+        """Take what some rows add to each column."""
         with self._lock:
-            self._waiting[first_row] = rows, entries
+            self._waiting[first_row] = rows, parts
             while self._next_row in self._waiting:
-                rows, entries = self._waiting.pop(self._next_row)
-                self._append(entries)
+                rows, parts = self._waiting.pop(self._next_row)
+                for column, part in zip(self.columns, parts, strict=True):
+                    column.extend(part)
                 self._next_row += rows
 
-    def _append(self, entries: bytes) -> None:
-        count, offset = len(entries) // _ENTRY_BYTES, 0
-        if self._count + count > len(self._columns[0]):
-            self._resize(self._count + count + min(self._count, _MOST_SPARE))
-        for column in self._columns:
-            column[self._count : self._count + count] = np.frombuffer(
-                entries, column.dtype, count, offset
-            )
-            offset += count * column.itemsize
-        self._count += count
 
-    def _resize(self, count: int) -> None:
-        for column in self._columns:
-            column.resize(count, refcheck=False)
-
-    def finish(self) -> PositionReport:
-        """Return the report."""
-        self._resize(self._count)
-        return PositionReport(*self._columns)
+def report_of(columns: list[bytearray], dtype: np.dtype[Any]) -> PositionReport:
+    """Return the report that is in some columns' bytes, with its distances as `dtype`."""
+    report = PositionReport._make(map(np.frombuffer, columns, _DTYPES))
+    distance = widened(report.distance) if dtype.kind == "f" else report.distance
+    return report._replace(distance=distance.astype(dtype, copy=False))

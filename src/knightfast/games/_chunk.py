@@ -199,6 +199,10 @@ class Chunk:
                 raise ValueError(f"the table would have two columns named {shown(name)}")
             if isinstance(array, str) or not isinstance(array, Sized) or len(array) != len(self):
                 raise ValueError(refusal(name, f"a column of {len(self):,} rows", array))
+        arrays = [
+            pa.array(array, from_pandas=True) if isinstance(array, np.ndarray | list) else array
+            for array in arrays  # from_pandas turns NaN into null
+        ]
         return pa.table(dict(zip(header, arrays, strict=True)))
 
     def _for_rows(self, of_games: NDArray[Any]) -> NDArray[Any]:

@@ -37,6 +37,10 @@ def replay(
     except ValueError:
         shapes = f"movetexts {texts.shape}, fens {starts.shape}"
         raise ValueError(f"the columns must be flat and of one length, got {shapes}") from None
+    texts, starts = (
+        _column(name, [np.asarray(value, object).item()] * rows) if each.shape != (rows,) else each
+        for name, value, each in (("movetexts", movetexts, texts), ("fens", _as_text(fens), starts))
+    )
     tasks: list[list[Games]] = [[] for _ in range(0, rows or 1, _TASK_ROWS)]
 
     def work(task: int) -> None:
@@ -53,7 +57,7 @@ def replay(
 
 
 def _column(name: str, value: Any) -> Column:
-    (column,) = adapt({name: "moves"}, [value])
+    column = adapt(name, "moves", value)
     if isinstance(column, Column):
         if len(column.shape) != 1:
             raise ValueError(refusal(name, "a column of one dimension", column.shape))

@@ -3,6 +3,7 @@
 #define KF_CELL_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "text.h"
 
@@ -26,13 +27,16 @@ static inline kf_text kf_text_of(kf_cell cell) {
     return (kf_text){from, from + cell.tag};
 }
 
-/* One of an array of integers, which must be aligned and in the machine's byte order. */
+/* One of an array of integers in the machine's byte order, which need not be aligned. */
 static inline kf_cell kf_integer_cell(const void *integers, size_t index, size_t width,
                                       bool is_signed) {
-    const uint64_t bits = width == 1   ? ((const uint8_t *)integers)[index]
-                          : width == 2 ? ((const uint16_t *)integers)[index]
-                          : width == 4 ? ((const uint32_t *)integers)[index]
-                                       : ((const uint64_t *)integers)[index];
+    const uint8_t *const at = (const uint8_t *)integers + index * width;
+    uint16_t two;
+    uint32_t four;
+    uint64_t bits = *at;
+    if (width == 2) memcpy(&two, at, 2), bits = two;
+    if (width == 4) memcpy(&four, at, 4), bits = four;
+    if (width == 8) memcpy(&bits, at, 8);
     const uint64_t sign = bits & (uint64_t)is_signed << (8 * width - 1);
     return (kf_cell){bits | (0 - sign), sign ? KF_NEGATIVE : KF_INTEGER};
 }

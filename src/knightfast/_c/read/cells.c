@@ -5,11 +5,13 @@
 
 size_t kf_value_size(kf_role role) {
     switch (role) {
-    case KF_MASK: return sizeof(uint64_t);
+    case KF_MASK:
+    case KF_BLOCKED: return sizeof(uint64_t);
     case KF_TARGET:
     case KF_TARGET_MASK: return sizeof(kf_target);
     case KF_MOVES: return sizeof(kf_cell);
-    case KF_POSITION: return sizeof(kf_board);
+    case KF_POSITION:
+    case KF_POSITION_TO_PLAY: return sizeof(kf_board);
     default: return 1;
     }
 }
@@ -34,6 +36,7 @@ static inline bool read_position(kf_cell cell, kf_board *out, kf_fault *fault) {
     X(KF_SIDE, read_side, int8_t)                                                                  \
     X(KF_TURN, read_turn, int8_t)                                                                  \
     X(KF_MASK, read_mask, uint64_t)                                                                \
+    X(KF_BLOCKED, read_blocked, uint64_t)                                                          \
     X(KF_TARGET, read_target, kf_target)                                                           \
     X(KF_TARGET_MASK, read_target_mask, kf_target)                                                 \
     X(KF_MOVES, read_moves, kf_cell)
@@ -110,7 +113,7 @@ static const void *as_squares(const void *integers, size_t width, size_t rows,
 const void *kf_read_integers(kf_role role, const void *integers, size_t width, bool is_signed,
                              size_t rows, void *room) {
     if (role <= KF_SQUARE_OR_BLANK) return as_squares(integers, width, rows, room);
-    if (role != KF_MASK) return NULL;
+    if (role != KF_MASK && role != KF_BLOCKED) return NULL;
     if (width == sizeof(uint64_t)) return integers;
     for (size_t row = 0; row < rows; row++)
         ((uint64_t *)room)[row] = kf_integer_cell(integers, row, width, is_signed).bits;

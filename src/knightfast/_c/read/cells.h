@@ -9,13 +9,15 @@ typedef enum {
     KF_SQUARE,             /* uint8_t */
     KF_SQUARE_OR_NEGATIVE, /* uint8_t; KF_NO_SQUARE for a negative integer */
     KF_SQUARE_OR_BLANK,    /* uint8_t; KF_NO_SQUARE for null or blank text */
-    KF_SIDE,               /* int8_t; KF_NEITHER for null or blank text */
-    KF_TURN,               /* the same, or from the integers 1, 0 and -1 */
+    KF_SIDE,               /* int8_t, also from 1 and 0; KF_NEITHER for null or blank text */
+    KF_TURN,               /* the same, and KF_NEITHER for -1 */
     KF_MASK,               /* uint64_t */
+    KF_BLOCKED,            /* the same, and 0 for null */
     KF_TARGET,             /* kf_target */
     KF_TARGET_MASK,        /* kf_target */
     KF_MOVES,              /* kf_cell: text, which is empty for null */
-    KF_POSITION            /* kf_board, which holds its own fault too */
+    KF_POSITION,           /* kf_board, which holds its own fault too */
+    KF_POSITION_TO_PLAY    /* the same; the caller gives an object's FEN, with its rights */
 } kf_role;
 
 enum { KF_NO_SQUARE = 64 };

@@ -71,17 +71,17 @@ static inline bool read_square_or_blank(kf_cell cell, uint8_t *out, kf_fault *fa
 static inline bool read_side(kf_cell cell, int8_t *out, kf_fault *fault) {
     *out = is_blank(cell) ? KF_NEITHER : cell.bits != 0;
     if (*out == KF_NEITHER || cell.tag == KF_BOOL) return true;
-    if (cell.tag < 0) return refuse_type(cell, fault);
+    if (cell.tag == KF_INTEGER && cell.bits <= 1) return true;
+    if (cell.tag < KF_NEGATIVE) return refuse_type(cell, fault);
+    if (cell.tag < 0) return refuse(fault, KF_BAD_SIDE);
     const kf_text word = stripped(cell);
     *out = kf_spells(word, "white") || kf_spells(word, "w");
     return *out || kf_spells(word, "black") || kf_spells(word, "b") || refuse(fault, KF_BAD_SIDE);
 }
 
 static inline bool read_turn(kf_cell cell, int8_t *out, kf_fault *fault) {
-    if (cell.tag != KF_INTEGER && cell.tag != KF_NEGATIVE) return read_side(cell, out, fault);
-    *out = (int8_t)cell.bits;
-    return (cell.tag == KF_INTEGER ? cell.bits <= 1 : cell.bits == UINT64_MAX) ||
-           refuse(fault, KF_BAD_SIDE);
+    *out = KF_NEITHER;
+    return (cell.tag == KF_NEGATIVE && cell.bits == UINT64_MAX) || read_side(cell, out, fault);
 }
 
 /* The bytes in the comma or white space at `at`. */
@@ -169,6 +169,11 @@ static inline bool read_mask(kf_cell cell, uint64_t *out, kf_fault *fault) {
     *out = is_negative ? 0 - size.low : size.low;
     return !size.high || (is_negative && size.high == 1 && !size.low) ||
            kf_fail(fault, KF_WIDE_MASK, 0, text.from, text.upto);
+}
+
+static inline bool read_blocked(kf_cell cell, uint64_t *out, kf_fault *fault) {
+    *out = 0;
+    return cell.tag == KF_MISSING || read_mask(cell, out, fault);
 }
 
 static inline bool read_target_mask(kf_cell cell, kf_target *out, kf_fault *fault) {
