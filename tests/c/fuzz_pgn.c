@@ -13,7 +13,7 @@ static kf_row rows[KF_ROW_ROOM];
 typedef struct {
     uint64_t digest;
     size_t games, lines;
-    kf_pgn_place place;
+    kf_place place;
 } summary;
 
 /* A copy of exactly this length, so that AddressSanitizer sees a read past either end. */
@@ -71,7 +71,7 @@ static size_t read_part(summary *all, const uint8_t *data, size_t stop, size_t l
     char *const text = exact_copy(data, length);
     chunk.tags = malloc(length);
     const kf_pgn_part part = {text, stop, length, is_last};
-    chunk.is_after_result &= all->games > 0;
+    if (!all->games) chunk.results = KF_UNKNOWN_RESULTS;
     const size_t used = kf_read_pgn(&chunk, part, &all->place);
     CHECK(is_last ? used == length : used <= stop);
     add_chunk(all);
@@ -107,6 +107,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const kf_cell no_fen = {0, KF_MISSING}, moves = {(uintptr_t)text, (int64_t)size};
     if (kf_play_moves(&game.board, no_fen, moves, KF_MAX_TEXT, &fault))
         CHECK(kf_play_moves(NULL, no_fen, moves, KF_MAX_TEXT, &fault));
+    kf_play_moves(&game.board, no_fen, moves, data[0] % 4, &fault);
     free(text);
     return 0;
 }

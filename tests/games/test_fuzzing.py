@@ -4,7 +4,7 @@ from fuzzing import PACKAGE, fuzz
 from game_oracle import CASES
 from support import ROOT
 
-STAGE = "comments fen legal line moves pgn san setup tags tokens"
+STAGE = "between comments fen legal line moves pgn reader san setup tags tokens"
 
 
 def test_fuzzing_pgn_and_san_finds_nothing(tmp_path):

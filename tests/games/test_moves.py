@@ -145,48 +145,91 @@ def test_san_in_moves_equals_the_oracle():
         "1. e2e4 (1. d4 (1. c4)) 1... e5 ; c5\n2. Ng1-f3",
         "1 e4 1 ... e5 2 Nf3 ; develops",
         ["e4", "e5", "Nf3"],
+        '[Event "x"]\n[Result "1-0"]\n\n1. e4 e5 2. Nf3 1-0\n',
+        *["['e4', 'e5', 'Nf3']", "[e4, e5, Nf3]", "['e4' 'e5'\n 'Nf3']", '["e2e4","e7e5","g1f3"]'],
+        *["('e2e4', 'e7e5', 'g1f3')", "{e2e4,e7e5,g1f3}", "E2E4 E7E5 G1F3"],
     ],
 )
 def test_moves_may_mix_san_uci_and_notes(moves):
+    if isinstance(moves, str):
+        assert games.replay([moves]).moves().tolist() == ["", "e2e4", "e7e5", "g1f3"]
     assert kf.Position("startpos", moves=moves) == kf.Position("startpos moves e2e4 e7e5 g1f3")
     assert kf.Position("startpos", moves=moves, plies=2) == kf.Position("startpos moves e4 e5")
 
 
-@pytest.mark.parametrize("moves", ["*", "{ White left. } 0-1 {really}"])
+@pytest.mark.parametrize("moves", ["*", "[]", "{ White left. } 0-1 {really}"])
 def test_a_game_may_end_before_its_first_move(moves):
     assert kf.Position("startpos", moves=moves) == kf.Position("startpos")
 
 
 @pytest.mark.parametrize(
-    ("fen", "move", "after"),
+    ("board", "rights", "spellings", "after"),
     [
-        ("4k3/8/8/8/8/8/8/R3K2R w - -", "O-O", "4k3/8/8/8/8/8/8/R4RK1"),
-        ("4k3/8/8/8/8/8/8/RR2K3 w", "O-O-O", "4k3/8/8/8/8/8/8/R1KR4"),
-        ("4k3/8/8/2pP4/8/8/8/4K3 w - -", "dxc6", "4k3/8/2P5/8/8/8/8/4K3"),
+        ("4k3/8/8/8/8/8/8/R3K2R", "K -", "O-O e1g1 e1h1", "4k3/8/8/8/8/8/8/R4RK1"),
+        ("4k3/8/8/8/8/8/8/RR2K3", "B -", "O-O-O e1b1", "4k3/8/8/8/8/8/8/R1KR4"),
+        ("4k3/8/8/2pP4/8/8/8/4K3", "- c6", "dxc6 d5c6", "4k3/8/2P5/8/8/8/8/4K3"),
     ],
 )
-def test_san_in_moves_asks_for_no_rights(fen, move, after):
-    assert kf.Position(fen, moves=move).board_fen() == after
+def test_rights_are_the_fens_and_a_board_without_them_has_all(board, rights, spellings, after):
+    for move in spellings.split():
+        for fen in (f"{board} w {rights}", f"{board} w", kf.Position(f"{board} w - -")):
+            assert kf.Position(fen, moves=move).board_fen() == after
+            assert batch.boards([fen], moves=[move]).fens().tolist() == [f"{after} b"]
+            assert batch.boards(fen, moves=[move]).fens().tolist() == [f"{after} b"]
+            assert games.replay([move], fens=[fen]).boards.fens()[1] == f"{after} b"
+        barred = f"{board} w - - 0 9"
+        for fens, moves in [([barred], [move]), (barred, [move]), ([barred], move)]:
+            with pytest.raises(ValueError, match=rf"White's move 9 \('{move}'\) is illegal"):
+                batch.boards(fens, moves=moves)
+        for fen in (barred, chess.Board(barred)):
+            with pytest.raises(ValueError, match="is illegal"):
+                kf.Position(fen, moves=move)
+
+
+def test_rights_that_a_commands_moves_lose_stay_lost():
+    fen = "4k3/8/8/8/8/8/8/4K2R w K - moves h1h2 e8e7 h2h1 e7e8"
+    with pytest.raises(ValueError, match=r"White's move 3 \('O-O'\) is illegal"):
+        kf.Position(fen, moves="O-O")
+    assert games.replay([""], fens=fen).fens().tolist() == ["4k3/8/8/8/8/8/8/4K2R w - - 4 3"]
+
+
+def test_moves_may_say_where_they_begin():
+    fen = "4k3/8/8/8/8/8/4P3/1N2K3 w - - 0 1"
+    game = f'[FEN "{fen}"]\n\n1. e4 Kd7 *'
+    for first in ("startpos", fen):
+        assert kf.Position(first, moves=game) == kf.Position(fen, moves="e4 Kd7")
+        assert kf.Position(first, moves=game, plies=0) == kf.Position(fen)
+    with pytest.raises(ValueError, match="a FEN tag of another position"):
+        kf.Position(fen.replace("1N2", "4"), moves=game)
 
 
 @pytest.mark.parametrize(
     ("moves", "message"),
     [
-        ("1. e4 e5 2. Ke3", "move 3 ('Ke3') is illegal"),
-        ("d4 d5 Nf3 Nf6 Nd2", "move 5 ('Nd2') is ambiguous"),
-        ("e4 e5 Sf3", "move 3 ('Sf3') is not a UCI move"),
-        ("e4 {open e5", "move 2 ('{open e5') is not"),
-        ("e4 (d4 e5", "move 2 ('(d4 e5') is not"),
-        ("1742", "move 1 ('1742') is not"),
-        ("e2e4 1742 1-0", "move 2 ('1742') is not"),
-        ("?", "move 1 ('?') is not"),
-        ("('e2e4', 'e7e5')", "move 1 ("),
-        ("{e2e4,e7e5}", "move 1 ('{e2e4,e7e5}') is not"),
-        ("e2e4;e7e5;g1f3\n", "move 2 (';e7e5;g1f3') is not"),
-        ("e2e4 1-0 d7d5", "move 2 ('1-0') is not"),
-        ('[FEN "x"] e4', "move 1 ("),
+        ("1. e4 e5 2. Ke3", "White's move 2 ('Ke3') is illegal"),
+        ("d1e8", "White's move 1 ('d1e8') is illegal"),
+        ("e2e4 f7f5 d1h5 a7a6", "Black's move 2 ('a7a6') is illegal"),
+        ("d4 d5 Nf3 Nf6 Nd2", "White's move 3 ('Nd2') is ambiguous"),
+        ("e4 e5 Sf3", "White's move 2 ('Sf3') is not a UCI move"),
+        ("1. e4 e5 3. d4", "the number '3.' stands where White's move 2 is due"),
+        ("e4 {open e5", "the comment '{open e5' is not closed"),
+        ("e4 (d4 e5", "a variation is not closed"),
+        ("e2e4 1742 1-0", "the number '1742' stands where Black's move 1 is due"),
+        ("?", "'?' is neither"),
+        ("['e4', 'e5', ..., 'd4']", "'...' is neither"),
+        ("['e4', None]", "Black's move 1 ('None') is not"),
+        ("['e4', '1-0', 'e5']", "'e5' follows its end"),
+        ("['e4', 'e5", "White's move 1 ("),
+        ("[Move.from_uci('e2e4')]", "White's move 1 ('Move.from"),
+        ("e2e4;e7e5;g1f3\n", "Black's move 1 (';e7e5;g1f3') is not"),
+        ("e2e4 1-0 d7d5", "'d7d5' follows its end"),
+        ('[FEN "x"] e4', "bad FEN: rank 8 has the unknown letter 'x'"),
     ],
 )
-def test_bad_san_in_moves_is_named(moves, message):
+def test_bad_moves_have_the_same_words_everywhere(moves, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         kf.Position("startpos", moves=moves)
+    with pytest.raises(ValueError, match=re.escape(message)):
+        batch.boards(["startpos"], moves=[moves])
+    with pytest.raises(ValueError, match=re.escape(message)):
+        games.replay([moves])

@@ -74,7 +74,7 @@ def test_passing_and_promoting(read):
     [
         ("position", "there is no board"),
         ("startpos e2e4", "only 'moves' may follow 'startpos', not 'e2e4'"),
-        (f"{START} moves e7e5", r"move 1 \('e7e5'\) starts on no piece"),
+        (f"{START} moves e7e5", r"White's move 1 \('e7e5'\) is illegal"),
         (f"{BOARD} moves e2e4", "the side to move is 'moves'"),
         ("position fen 8/8 w", "the board has 2 of its 8 ranks"),
     ],

@@ -46,18 +46,16 @@
     X(KF_BAD_CODE, "bad board: the code of %s is not from -6 to 12")                               \
     X(KF_LONG_MOVES, "bad moves: the text is longer than 65536 bytes%v")                           \
     X(KF_MOVE_WITHOUT_TURN, "bad moves: move %n (%p) needs a side to move in the FEN%v")           \
-    X(KF_MALFORMED_MOVE, "bad moves: move %n (%p) is not a UCI move such as e2e4 or a7a8q, nor "   \
-                         "SAN such as Nf3%v")                                                      \
-    X(KF_MOVE_OF_NOTHING, "bad moves: move %n (%p) starts on no piece of the side to move%v")      \
-    X(KF_MOVE_ONTO_OWN, "bad moves: move %n (%p) lands on a piece of its own side%v")              \
-    X(KF_CANNOT_CASTLE, "bad moves: move %n (%p) castles without a rook, or onto a piece%v")       \
-    X(KF_CASTLES_AWAY, "bad moves: move %n (%p) castles on the other side's back rank%v")          \
-    X(KF_CANNOT_PROMOTE,                                                                           \
-      "bad moves: move %n (%p) promotes, but brings no pawn to its last rank%v")                   \
-    X(KF_MUST_PROMOTE, "bad moves: move %n (%p) brings a pawn to its last rank, and must name "    \
-                       "what it becomes%v")                                                        \
-    X(KF_ILLEGAL_MOVE, "bad moves: move %n (%p) is illegal%v")                                     \
-    X(KF_AMBIGUOUS_MOVE, "bad moves: move %n (%p) is ambiguous%v")                                 \
+    /* Only a Boards that 0.2 pickled holds the next nine. */                                      \
+    X(KF_STORED_1, "bad moves: move %n (%p) is neither UCI nor SAN")                               \
+    X(KF_STORED_2, "bad moves: move %n (%p) starts on no piece of the side to move")               \
+    X(KF_STORED_3, "bad moves: move %n (%p) lands on a piece of its own side")                     \
+    X(KF_STORED_4, "bad moves: move %n (%p) castles without a rook, or onto a piece")              \
+    X(KF_STORED_5, "bad moves: move %n (%p) castles on the other side's back rank")                \
+    X(KF_STORED_6, "bad moves: move %n (%p) promotes, but brings no pawn to its last rank")        \
+    X(KF_STORED_7, "bad moves: move %n (%p) must name what its pawn becomes")                      \
+    X(KF_STORED_8, "bad moves: move %n (%p) is illegal")                                           \
+    X(KF_STORED_9, "bad moves: move %n (%p) is ambiguous")                                         \
     X(KF_NO_SIDE, "the FEN has no side to move: add 'w' or 'b', or give side or knight")           \
     X(KF_NOT_A_KNIGHT, "knight must be a square that holds a knight, got '%s'")                    \
     X(KF_OTHER_SIDE, "knight must be %t, as side is, got '%s'")                                    \
@@ -66,7 +64,16 @@
     X(KF_OTHER_GAME, "the variant %p has other moves than chess")                                  \
     X(KF_STRAY_TEXT, "%p is neither a tag nor a move")                                             \
     X(KF_CUT_GAME, "the text ends in the middle of the game")                                      \
-    X(KF_NO_BEGINNING, "it has no tags, and begins at move %t")                                    \
+    X(KF_NO_BEGINNING, "the moves from %p on belong to no game; begin each game with tags, or 1.") \
+    X(KF_NO_FEN, "its SetUp tag asks for a FEN tag, and it has none")                              \
+    X(KF_OTHER_START,                                                                              \
+      "the moves have a FEN tag of another position; give that one, or 'startpos'")                \
+    X(KF_WRONG_NUMBER, "the number %p stands where %m is due, so a move may be missing")           \
+    X(KF_MALFORMED_MOVE, "%m (%p) is not a UCI move such as e2e4 or a7a8q, nor SAN such as Nf3")   \
+    X(KF_ILLEGAL_MOVE, "%m (%p) is illegal")                                                       \
+    X(KF_AMBIGUOUS_MOVE, "%m (%p) is ambiguous")                                                   \
+    X(KF_CANNOT_PROMOTE, "%m (%p) promotes, but brings no pawn to its last rank")                  \
+    X(KF_MUST_PROMOTE, "%m (%p) brings a pawn to its last rank, and must name what it becomes")    \
     X(KF_NUMBERED_AGAIN, "its moves begin again at 1; end each game with a result, or *")          \
     X(KF_MORE_GAMES, "%p follows its end, and a row must be one game")                             \
     X(KF_OPEN_COMMENT, "the comment %p is not closed")                                             \

@@ -23,11 +23,11 @@ cdef extern from "read/pgn.h" nogil:
     ctypedef struct kf_invalid:
         kf_fault fault
         size_t game, line
-        int side
 
     ctypedef struct kf_chunk:
         kf_plies wanted
-        bint stops_at_invalid, is_after_result
+        bint stops_at_invalid
+        int results
         kf_board *boards
         kf_row *rows
         char *tags
@@ -35,7 +35,7 @@ cdef extern from "read/pgn.h" nogil:
         kf_offsets *offsets
         kf_invalid *invalid
 
-    ctypedef struct kf_pgn_place:
+    ctypedef struct kf_place:
         bint is_skipping, has_moves
         char closer
         int64_t depth
@@ -46,7 +46,7 @@ cdef extern from "read/pgn.h" nogil:
         bint is_last
 
     bint kf_chunk_is_full(const kf_chunk *chunk)
-    size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place)
+    size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place)
     void kf_replay(kf_chunk *chunk, kf_span text, kf_span fen)
     void kf_skip_game(kf_chunk *chunk)
     bint kf_find_tag(kf_span tags, kf_span name, kf_span *value)
@@ -80,10 +80,10 @@ cdef class GameReader:
         PyMem_RawFree(self.chunk)
         release(&self.tags)
 
-    def read(self, bytes text not None, size_t start, size_t stop, place, is_last, after_result):
+    def read(self, bytes text not None, size_t start, size_t stop, place, is_last, results):
         """Read a chunk of the games that end by `stop`; `place` is None except in too long a game.
 
-        Return them, where they end, the next place, their lines, whether the last had a result, and
+        Return them, where they end, the next place, their lines, the file's kf_results, and
         whether more may follow.
         """
         if not start <= stop <= <size_t>len(text):
@@ -91,15 +91,15 @@ cdef class GameReader:
         cdef kf_pgn_part part = kf_pgn_part(
             <const char *>text + start, stop - start, len(text) - start, is_last
         )
-        cdef kf_pgn_place here = place or kf_pgn_place(False, False, 0, 0)
+        cdef kf_place here = place or kf_place(False, False, 0, 0)
         self.begin()
         self.chunk.tags = reserve(&self.tags, part.length)
-        self.chunk.is_after_result = after_result
+        self.chunk.results = results
         with nogil:
             start += kf_read_pgn(self.chunk, part, &here)
         place = <object>here if here.is_skipping else None
         lines, is_full = self.chunk.line_count, kf_chunk_is_full(self.chunk)
-        return self.end(), start, place, lines, self.chunk.is_after_result, is_full
+        return self.end(), start, place, lines, self.chunk.results, is_full
 
     def replay(self, Column texts not None, Column fens not None, first, stop):
         """Read some rows of two columns, which may be broadcast, and return a list of chunks."""
@@ -195,10 +195,7 @@ cdef inline kf_span span_of(kf_cell cell) noexcept nogil:
 
 
 cdef tuple listed(const kf_invalid *invalid):
-    reason = str(board_error(&invalid.fault))
-    if invalid.side != KF_NEITHER:
-        reason = reason.replace("bad moves:", "White's" if invalid.side else "Black's", 1)
-    return invalid.game, invalid.line, reason
+    return invalid.game, invalid.line, str(board_error(&invalid.fault))
 
 
 def tag_values(bytes tags not None, tag_ends, bytes name not None):

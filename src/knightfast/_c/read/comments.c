@@ -2,8 +2,6 @@
  * at the comment's closing brace at the latest, and so needs no end. */
 #include "comments.h"
 
-#include "tokens.h"
-
 #define MOST_DIGITS 15       /* a double holds so many exactly */
 #define CHESSBASE_MATE 30000 /* from here up its scores are mates, in a code of its own */
 
@@ -21,11 +19,13 @@ static inline const char *read_digits(const char *at, int64_t *number) {
     return at > first ? at : NULL;
 }
 
-static inline const char *read_decimal(const char *at, double *number, bool *has_point) {
+/* `point` may stand for the decimal point. */
+static inline const char *read_decimal(const char *at, char point, double *number,
+                                       bool *has_point) {
     int64_t digits = 0, scale = 1;
     const char *const first = at;
     if (!(*at == '.' && kf_is_digit(at[1])) && (at = read_digits(at, &digits)) == NULL) return NULL;
-    *has_point = *at == '.';
+    *has_point = *at == '.' || *at == point;
     for (at += *has_point; kf_is_digit(*at); at++)
         if (at - first <= MOST_DIGITS) digits = 10 * digits + (*at - '0'), scale *= 10;
     *number = (double)digits / (double)scale;
@@ -38,8 +38,15 @@ static void read_clock(const char *at, kf_notes *notes) {
     bool has_point;
     if ((at = read_digits(at, &hours)) == NULL || *at != ':') return;
     if ((at = read_digits(at + 1, &minutes)) == NULL || *at != ':') return;
-    if ((at = read_decimal(at + 1, &seconds, &has_point)) == NULL || *after_gaps(at) != ']') return;
+    if ((at = read_decimal(at + 1, ',', &seconds, &has_point)) == NULL || *after_gaps(at) != ']')
+        return;
     notes->clock = (float)((double)(3600 * hours + 60 * minutes) + seconds);
+}
+
+static void read_centiseconds(const char *at, kf_notes *notes) {
+    int64_t time;
+    if ((at = read_digits(at, &time)) != NULL && *after_gaps(at) == ']')
+        notes->clock = (float)((double)time / 100);
 }
 
 static const char *read_eval(const char *at, kf_notes *notes) {
@@ -49,7 +56,7 @@ static const char *read_eval(const char *at, kf_notes *notes) {
     double size;
     int64_t depth;
     bool has_point;
-    if ((at = read_decimal(at + (*at == '-' || *at == '+'), &size, &has_point)) == NULL)
+    if ((at = read_decimal(at + (*at == '-' || *at == '+'), '.', &size, &has_point)) == NULL)
         return NULL;
     const bool has_depth = *at == ',';
     if (has_depth && (at = read_digits(at + 1, &depth)) == NULL) return NULL;
@@ -76,6 +83,8 @@ void kf_read_notes(kf_text comment, kf_notes *notes) {
         at = after_gaps(at + 1);
         if ((value = after_name(at, "%clk")) != NULL) {
             if (isnan(notes->clock)) read_clock(value, notes);
+        } else if ((value = after_name(at, "%clkc")) != NULL) {
+            if (isnan(notes->clock)) read_centiseconds(value, notes);
         } else if ((value = after_name(at, "%eval")) != NULL) {
             if (isnan(notes->eval) && !notes->mate) read_eval(value, notes);
         }
@@ -83,13 +92,15 @@ void kf_read_notes(kf_text comment, kf_notes *notes) {
 }
 
 const char *kf_read_comment(const char *at, const char *end, kf_notes *notes) {
-    kf_tokens tokens = {at, at + 1, end, false};
-    if (kf_finish_comment(&tokens) != KF_AT_COMMENT) return at;
+    const char *const open = memchr(at + 1, '{', (size_t)(end - at - 1));
+    const char *const close = memchr(at, '}', (size_t)((open ? open : end) - at));
+    if (!close) return at;
+    const char *const upto = close + 1;
 
     /* Lichess's analysed games have an evaluation, and then a clock. */
     const char *const clock =
-        tokens.at - at > 10 && !memcmp(at, "{ [%eval ", 9) ? read_eval(at + 9, notes) : NULL;
-    if (!clock || tokens.at - clock != KF_PLAIN_CLOCK || !kf_read_plain_clock(clock, &notes->clock))
-        kf_read_notes((kf_text){at, tokens.at}, notes);
-    return tokens.at;
+        upto - at > 10 && !memcmp(at, "{ [%eval ", 9) ? read_eval(at + 9, notes) : NULL;
+    if (!clock || upto - clock != KF_PLAIN_CLOCK || !kf_read_plain_clock(clock, &notes->clock))
+        kf_read_notes((kf_text){at, upto}, notes);
+    return upto;
 }

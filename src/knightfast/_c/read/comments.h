@@ -17,8 +17,8 @@ typedef struct {
 /* Fills in what is still missing, from a comment with its braces. */
 void kf_read_notes(kf_text comment, kf_notes *notes);
 
-/* Reads the comment that opens at `at` into empty notes, and returns its end; or `at`, if it is not
- * closed. */
+/* Reads the comment that opens at `at` into empty notes, and returns its end; or `at`, unless it is
+ * closed before another brace opens. */
 const char *kf_read_comment(const char *at, const char *end, kf_notes *notes);
 
 #define KF_PLAIN_CLOCK 17

@@ -1,7 +1,7 @@
 /* The plain reader of FENs. It takes every spelling, and finds every fault. */
 #include "fen.h"
 
-#include "moves.h"
+#include "setup.h"
 
 /* A letter of the board field: how many squares it covers (0 for no such letter), and with what.
  * A digit has a slot of its own, so that the loop needs no branch to tell it from a piece. */
@@ -70,13 +70,6 @@ static bool read_placement(kf_board *board, const char **cursor, const char *end
     return true;
 }
 
-/* Whether a word is made of these characters alone. */
-static bool is_made_of(kf_text word, const char *characters) {
-    for (const char *at = word.from; at < word.upto; at++)
-        if (!strchr(characters, *at)) return false;
-    return word.from < word.upto;
-}
-
 /* Checks a crazyhouse pocket: in brackets, or as a ninth rank. */
 static bool check_pocket(kf_text pocket, kf_fault *fault) {
     const char *at = pocket.from + 1;
@@ -87,21 +80,6 @@ static bool check_pocket(kf_text pocket, kf_fault *fault) {
     while (at < pocket.upto && (is_piece(*at) || *at == '-' || *at == '~')) at++;
     return (*pocket.from == '[' && pocket.upto - at == 1 && *at == ']') ||
            kf_fail(fault, KF_BAD_POCKET, 0, pocket.from, pocket.upto);
-}
-
-/* The first word after castling rights, an en passant square and counters, each optional. */
-static kf_text word_after_fields(const char *at, const char *end) {
-    kf_text word = kf_next_word(at, end);
-    if (is_made_of(word, "-KQkqABCDEFGHabcdefgh")) word = kf_next_word(word.upto, end);
-    if (kf_spells(word, "-") || (word.upto - word.from == 2 && kf_named_square(word.from) >= 0))
-        word = kf_next_word(word.upto, end);
-    while (is_made_of(word, "0123456789+-")) word = kf_next_word(word.upto, end);
-    return word;
-}
-
-static bool play_after(kf_board *board, kf_text word, const char *end, kf_fault *fault) {
-    return kf_play_moves(board, (kf_cell){0, KF_MISSING},
-                         (kf_cell){(uintptr_t)word.upto, end - word.upto}, KF_MAX_TEXT, fault);
 }
 
 /* Whether the 16 bytes before `end` hold a v, as "moves" does and no field of a FEN. */
@@ -116,54 +94,76 @@ static bool ends_with_a_v(const char *end) {
     return found & 0x80 * ones;
 }
 
+/* Returns the end of the side to move, or NULL for a fault. */
+static const char *read_turn(kf_board *board, const char *at, const char *end, kf_fault *fault) {
+    kf_text word = kf_next_word(at, end);
+    if (word.from == at && at < end) {
+        if (!check_pocket(word, fault)) return NULL;
+        word = kf_next_word(word.upto, end);
+    }
+    board->turn = KF_NEITHER;
+    if (word.from == end) return end;
+
+    const char side = kf_lower(*word.from);
+    const bool alone = word.upto - word.from == 1;
+    if ((side != 'w' && side != 'b') || (!alone && word.from[1] != ';')) {
+        kf_fail(fault, KF_BAD_TURN, 0, word.from, word.upto);
+        return NULL;
+    }
+    board->turn = side == 'w';
+    return alone ? word.upto : end;
+}
+
+/* Only a UCI command's moves make the other fields matter to a board. */
+static bool play_any_moves(kf_board *board, const char *at, const char *end, kf_fault *fault) {
+    if (!at) return false;
+    kf_text word = kf_next_word(at, end);
+    while (word.from < end && !kf_spells(word, "moves")) word = kf_next_word(word.upto, end);
+    if (word.from == end) return true;
+    kf_game game = kf_game_of(board);
+    const bool is_fine = kf_read_state(&game, (kf_text){at, end}, fault);
+    *board = game.board;
+    return is_fine;
+}
+
 bool kf_read_fields(kf_board *board, const char *at, const char *end, kf_fault *fault) {
     /* The usual tail, " w KQkq - 0 1", is settled without a loop. */
     if (end - at > 2 && end - at <= 18 && at[0] == ' ' && at[2] == ' ' && !ends_with_a_v(end)) {
         board->turn = at[1] == 'w';
         if (at[1] == (board->turn ? 'w' : 'b')) return true;
     }
-
-    kf_text word = kf_next_word(at, end);
-    if (word.from == at && at < end) {
-        if (!check_pocket(word, fault)) return false;
-        word = kf_next_word(word.upto, end);
-    }
-    board->turn = KF_NEITHER;
-    if (word.from == end) return true;
-
-    const char side = kf_lower(*word.from);
-    const bool alone = word.upto - word.from == 1;
-    if ((side != 'w' && side != 'b') || (!alone && word.from[1] != ';'))
-        return kf_fail(fault, KF_BAD_TURN, 0, word.from, word.upto);
-    board->turn = side == 'w';
-    word = word_after_fields(word.upto, end);
-    return !alone || !kf_spells(word, "moves") || play_after(board, word, end, fault);
+    return play_any_moves(board, read_turn(board, at, end, fault), end, fault);
 }
 
-/* Reads `startpos`, and what follows it. */
-static bool read_start(kf_board *board, kf_text next, const char *end, kf_fault *fault) {
-    static const char start[] = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w";
-    kf_read_fen(board, start, sizeof start - 1, fault);
-    if (kf_spells(next, "moves")) return play_after(board, next, end, fault);
-    return next.from == end || kf_fail(fault, KF_AFTER_STARTPOS, 0, next.from, next.upto);
+const char *kf_read_board(kf_board *board, kf_text fen, kf_fault *fault) {
+    const char *const end = fen.upto, *at = fen.from;
+    if (end - at > KF_MAX_TEXT) {
+        kf_fail(fault, KF_LONG_FEN, 0, NULL, NULL);
+        return NULL;
+    }
+    if (read_placement(board, &at, end, fault)) return read_turn(board, at, end, fault);
+
+    /* Only now look for spaces and the words of a UCI command, which few FENs begin with. */
+    *fault = (kf_fault){0};
+    kf_text word = kf_next_word(fen.from, end);
+    if (kf_spells(word, "position")) word = kf_next_word(word.upto, end);
+    if (kf_spells(word, "startpos")) {
+        *board = kf_initial.board;
+        word = kf_next_word(word.upto, end);
+        if (word.from == end || kf_spells(word, "moves")) return word.from;
+        kf_fail(fault, KF_AFTER_STARTPOS, 0, word.from, word.upto);
+        return NULL;
+    }
+    if (kf_spells(word, "fen")) word = kf_next_word(word.upto, end);
+    at = word.from;
+    if (at == end) kf_fail(fault, KF_NO_BOARD, 0, NULL, NULL);
+    if (at == end || !read_placement(board, &at, end, fault)) return NULL;
+    return read_turn(board, at, end, fault);
 }
 
 bool kf_read_fen(kf_board *board, const char *text, size_t length, kf_fault *fault) {
-    if (length > KF_MAX_TEXT) return kf_fail(fault, KF_LONG_FEN, 0, NULL, NULL);
-    const char *const end = text + length;
-    const char *at = text;
-    if (!read_placement(board, &at, end, fault)) {
-        /* Only now look for spaces and the words of a UCI command, which few FENs begin with. */
-        kf_text word = kf_next_word(text, end);
-        if (kf_spells(word, "position")) word = kf_next_word(word.upto, end);
-        if (kf_spells(word, "startpos"))
-            return read_start(board, kf_next_word(word.upto, end), end, fault);
-        if (kf_spells(word, "fen")) word = kf_next_word(word.upto, end);
-        at = word.from;
-        if (at == end) return kf_fail(fault, KF_NO_BOARD, 0, NULL, NULL);
-        if (at == text || !read_placement(board, &at, end, fault)) return false;
-    }
-    return kf_read_fields(board, at, end, fault);
+    const kf_text fen = {text, text + length};
+    return play_any_moves(board, kf_read_board(board, fen, fault), fen.upto, fault);
 }
 
 size_t kf_write_fen(const kf_board *board, char *out) {

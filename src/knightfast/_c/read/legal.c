@@ -58,7 +58,8 @@ static int king_after(int king, int rook) { return (king & ~7) + (rook > king ? 
 
 static int rook_after(int king, int rook) { return (king & ~7) + (rook > king ? 5 : 3); }
 
-bool kf_place_castled(kf_board *board, int king, int rook) {
+/* Moves a king and a rook to where castling puts them, unless another piece is there. */
+static bool place_castled(kf_board *board, int king, int rook) {
     const uint64_t king_to = BIT(king_after(king, rook)), rook_to = BIT(rook_after(king, rook));
     kf_clear(board, BIT(king) | BIT(rook));
     if (kf_occupied(board) & (king_to | rook_to)) return false;
@@ -76,12 +77,13 @@ static bool castle_with(kf_game *game, int king, int rook, kf_move *move) {
     if (paths & kf_occupied(&next) & ~(BIT(king) | BIT(rook))) return false;
     for (uint64_t rest = king_path; rest; rest &= rest - 1)
         if (kf_is_attacked(&next, kf_internal_lowest(rest), side)) return false;
-    if (!kf_place_castled(&next, king, rook) || kf_is_in_check(&next, side)) return false;
+    if (!place_castled(&next, king, rook) || kf_is_in_check(&next, side)) return false;
 
     game->board = next;
     game->castling &= ~kf_back_rank(side);
     kf_end_turn(game, side, 0, false);
-    *move = (kf_move)(king + 64 * (game->is_chess960 ? rook : king_to));
+    const bool is_usual = !game->is_chess960 && king % 8 == 4 && (rook % 8 == 0 || rook % 8 == 7);
+    *move = (kf_move)(king + 64 * (is_usual ? king_to : rook));
     return true;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t en_passant; /* the squares on which a pawn may be taken so */
     uint32_t halfmoves, fullmove;
     bool is_chess960; /* castling is then written as king onto rook */
+    uint64_t assumed; /* those rights that no FEN gave, and that none will name */
 } kf_game;
 
 /* A move as it was played: from + 64 * to + 4096 * promotion, or 0 for a pass. */
@@ -43,9 +44,6 @@ kf_fault_code kf_play_san(kf_game *game, kf_san san, kf_move *move);
 
 /* Whether a move can also be made from one of these squares. */
 bool kf_has_rival(kf_game game, const kf_san *san, uint64_t origins);
-
-/* Moves a king and a rook to where castling puts them, unless another piece is there. */
-bool kf_place_castled(kf_board *board, int king, int rook);
 
 /* The squares that a pawn of the side not to move can just have passed over. */
 uint64_t kf_passed_squares(const kf_board *board);

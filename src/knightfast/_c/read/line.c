@@ -17,7 +17,7 @@ typedef struct {
 KF_ALWAYS_INLINE void add_row(kf_line *line, kf_move move, kf_notes notes) {
     const kf_game *const game = &line->game;
     *line->board = game->board;
-    *line->row = (kf_row){game->castling | game->en_passant,
+    *line->row = (kf_row){(game->castling | game->en_passant) & ~game->assumed,
                           game->halfmoves,
                           game->fullmove,
                           notes,
@@ -29,7 +29,10 @@ KF_ALWAYS_INLINE void add_row(kf_line *line, kf_move move, kf_notes notes) {
     if (line->ply < line->wanted.last) line->wanted.first += line->wanted.step;
 }
 
-void kf_begin_line(kf_line *line) { add_row(line, 0, KF_NO_NOTES); }
+void kf_begin_line(kf_line *line, kf_notes notes) {
+    add_row(line, 0, notes);
+    line->game.assumed &= KF_BACK_RANKS; /* later en passant squares are known */
+}
 
 /* The bytes before the next space or line end, and how many they are. A word of more than 7 comes
  * out as 8 bytes, and so is never known. */
@@ -45,7 +48,7 @@ static inline size_t hash_of(uint64_t word) {
 
 void kf_learn_move(kf_known_moves *known, kf_text word, const char *end, kf_san move) {
     int length;
-    if (end - word.from < 8 || *word.from == '0') return; /* 0-0 may be a result */
+    if (end - word.from < 8 || *word.from <= '0') return; /* 0-0 and -- may be results */
     const uint64_t bytes = short_word(word.from, &length);
     kf_known_move *const pair = known->pairs[hash_of(bytes)];
     if (length != word.upto - word.from || bytes >> 56 || bytes == pair[0].word) return;
@@ -53,25 +56,27 @@ void kf_learn_move(kf_known_moves *known, kf_text word, const char *end, kf_san 
     pair[0] = (kf_known_move){bytes, move};
 }
 
-/* Skips a space or a line end, and a move number other than White's first. */
-static inline const char *before_move(const char *at) {
+/* Skips a space or a line end, and the number of this half-move. */
+static inline const char *before_move(const char *at, int64_t half_move) {
     if (*at == ' ' || *at == '\n')
         at++;
     else if (at[0] == '\r' && at[1] == '\n')
         at += 2;
     if (*at < '1' || *at > '9') return at;
     const char *dot = at + 1;
-    if (kf_is_digit(*dot) && kf_is_digit(*++dot)) dot++;
-    if (!memcmp(dot, "... ", 4)) return dot + 4;
-    if (*dot != '.' || !memcmp(at, "1.", 2)) return at;
+    int64_t number = *at - '0';
+    if (kf_is_digit(*dot)) number = 10 * number + (*dot++ - '0');
+    if (kf_is_digit(*dot)) number = 10 * number + (*dot++ - '0');
+    if (2 * number + 1 == half_move && !memcmp(dot, "... ", 4)) return dot + 4;
+    if (2 * number != half_move || *dot != '.') return at;
     return dot[1] == ' ' || dot[1] == '\n' ? dot + 2 : dot + 1;
 }
 
 static found_move *find_moves(const kf_known_moves *known, const char *at, const char *end,
-                              found_move *move, int room) {
+                              int64_t half_move, found_move *move, int room) {
     for (; room-- && end - at > LOOKAHEAD; move++) {
         int length;
-        at = before_move(at);
+        at = before_move(at, half_move++);
         const uint64_t word = short_word(at, &length);
         const kf_known_move *entry = known->pairs[hash_of(word)];
         if ((entry->word != word && (++entry)->word != word) || !word) break;
@@ -115,7 +120,8 @@ const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char
                           const char *end) {
     found_move moves[RUN];
     const int room = KF_MAX_PLIES - line->ply;
-    const found_move *const last = find_moves(known, at, end, moves, room < RUN ? room : RUN);
+    const found_move *const last = find_moves(known, at, end, line->first_half_move + line->ply,
+                                              moves, room < RUN ? room : RUN);
     const found_move *move = moves;
     while (move < last && play(line, move)) move++;
     return move > moves ? move[-1].upto : at;

@@ -7,6 +7,9 @@
 
 #define KF_MAX_PLIES 20000
 
+/* As `first_half_move`, until a number has been seen. No number follows from it. */
+#define KF_NOT_NUMBERED (-2 * KF_MAX_PLIES)
+
 /* With its board, this makes a row. */
 typedef struct {
     uint64_t rights; /* the rooks that may castle, and the en passant square */
@@ -25,14 +28,15 @@ typedef struct {
 typedef struct {
     kf_game game;
     int ply;
-    kf_plies wanted; /* its `first` is the next */
-    kf_board *board; /* where the next row goes */
+    int64_t first_half_move; /* twice the number that the text gives ply 0, and 1 more if Black's */
+    kf_plies wanted;         /* its `first` is the next */
+    kf_board *board;         /* where the next row goes */
     kf_row *row;
     kf_notes *notes; /* of this ply */
 } kf_line;
 
 /* Adds the row of the first position, once `game` is set up. */
-void kf_begin_line(kf_line *line);
+void kf_begin_line(kf_line *line, kf_notes notes);
 
 /* Plays a move, and adds its row. */
 kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes);

@@ -2,11 +2,8 @@
 #ifndef KF_PGN_H
 #define KF_PGN_H
 
-#include "line.h"
+#include "reader.h"
 #include "setup.h"
-
-#define KF_MAX_GAME (1 << 24)
-#define KF_MAX_DEPTH 1000
 
 /* A chunk ends with the game that brings it to so many rows or games. */
 #define KF_CHUNK_ROWS 45000
@@ -15,15 +12,16 @@
 
 typedef struct {
     kf_fault fault;
-    const char *at;
     size_t game, line; /* from 0, in the chunk */
-    int side;          /* whose move is at fault, or KF_NEITHER */
 } kf_invalid;
 
 /* How many rows, and bytes of tags, come before a game. */
 typedef struct {
     uint32_t rows, tags;
 } kf_offsets;
+
+/* Whether a file's games end with results. If any does, one that does not has been cut off. */
+typedef enum { KF_UNKNOWN_RESULTS, KF_WITH_RESULTS, KF_WITHOUT_RESULTS } kf_results;
 
 /* Starts as zeros, but for the plies that are wanted and the room that is lent. To use it again,
  * set its counts to zero. */
@@ -35,19 +33,11 @@ typedef struct {
     char *tags; /* as long as the text: the tags of the games that have rows */
 
     size_t game_count, invalid_count, line_count;
-    bool is_after_result; /* whether the game read last ended with one; may be set beforehand */
+    kf_results results; /* of the file so far; may be set beforehand */
     kf_offsets offsets[KF_CHUNK_GAMES + 1];
     kf_known_moves known;
     kf_invalid invalid[KF_CHUNK_GAMES];
 } kf_chunk;
-
-/* Where a stream stands. It is zeros between games, which is where reading always pauses, except
- * in a game that is too long to hold. */
-typedef struct {
-    bool is_skipping, has_moves;
-    char closer; /* what ends the token in which it stands, or 0 */
-    int64_t depth;
-} kf_pgn_place;
 
 typedef struct {
     const char *text;
@@ -58,17 +48,16 @@ typedef struct {
 bool kf_chunk_is_full(const kf_chunk *chunk);
 
 /* Reads whole games until the chunk is full or the next one passes the stop, and returns the bytes
- * that it has finished with. The games are the same wherever a stream is cut into parts. */
-size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_pgn_place *place);
+ * that it has finished with. The games are the same wherever a stream is cut into parts.
+ * `place` is zeros between games, where reading always pauses, except in a game too long to hold.
+ */
+size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place);
 
 /* Adds a text that is exactly one game. A FEN that is not blank overrides its tag. */
 void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen);
 
 /* Counts a game that has no text to read. */
 void kf_skip_game(kf_chunk *chunk);
-
-/* Finds a tag among those of one game. The last of its name counts. */
-bool kf_find_tag(kf_text tags, kf_text name, kf_text *value);
 
 /* As kf_write_game. */
 size_t kf_write_row(const kf_board *board, const kf_row *row, char *out);

@@ -104,7 +104,19 @@ static bool read_squares(const char **cursor, kf_san *san) {
     return true;
 }
 
+/* Reads UCI at once, in either case. B1c3 is a bishop's move. */
+static bool read_uci(const char *word, kf_san *san) {
+    const size_t length = strlen(word);
+    if (length < 4 || length > 5 || (word[0] == 'B' && is_file(word[2]))) return false;
+    const int from = kf_named_square(word), to = kf_named_square(word + 2);
+    if (from < 0 || to < 0) return false;
+    const int promotion = to < 8 || to >= 56 ? kf_promotion_of(word[4]) : KF_EMPTY;
+    *san = (kf_san){kf_internal_bit(from), KF_ANY_PIECE, (uint8_t)to, (uint8_t)promotion};
+    return length == 4 || promotion;
+}
+
 bool kf_read_san(const char *word, kf_san *san) {
+    if (read_uci(word, san)) return true;
     *san = (kf_san){UINT64_MAX, KF_PASS, 0, KF_EMPTY};
     if (read_pass(word)) return true;
     const char *at = word;

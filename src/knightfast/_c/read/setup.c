@@ -1,22 +1,25 @@
 #include "setup.h"
 
+#include "moves.h"
+
 #define MOST_MOVES 999999999
 
-static const kf_game initial = {
-    .board = {{UINT64_C(0x2cff00000000ff2c), UINT64_C(0x7600000000000076),
-               UINT64_C(0x9900000000000099)},
-              0xffff,
-              KF_WHITE},
-    .castling = UINT64_C(0x8100000000000081),
-    .fullmove = 1};
+const kf_game kf_initial = {.board = {{UINT64_C(0x2cff00000000ff2c), UINT64_C(0x7600000000000076),
+                                       UINT64_C(0x9900000000000099)},
+                                      0xffff,
+                                      KF_WHITE},
+                            .castling = UINT64_C(0x8100000000000081),
+                            .fullmove = 1};
 
 kf_variant kf_variant_named(kf_text name) {
+    if (name.from == name.upto) return KF_CHESS;
     /* The first name is empty. The last line's are won in other ways, but move as chess does. */
     static const char chess[] = "  standard chess normal classical orthodox fromposition odds "
                                 "oddschess bullet lightning blitz rapid untimed "
-                                "threecheck 3check kingofthehill ";
+                                "threecheck 3check kingofthehill koth ";
     static const char chess960[] = " chess960 960 fischerandom fischerrandom fischerrandomchess "
                                    "fischer frc dfrc freestyle freestylechess wildfr ";
+    static const char wild[] = " wild0 wild1 wild2 wild3 wild4 wild5 wild8 wild8a ";
     char word[32] = " ";
     size_t length = 1;
     for (const char *at = name.from; at < name.upto; at++) {
@@ -24,7 +27,22 @@ kf_variant kf_variant_named(kf_text name) {
         if (!strchr(" -_/?", *at)) word[length++] = kf_lower(*at);
     }
     word[length] = ' ';
-    return strstr(chess, word) ? KF_CHESS : strstr(chess960, word) ? KF_CHESS960 : KF_OTHER_VARIANT;
+    if (strstr(chess, word)) return KF_CHESS;
+    return strstr(chess960, word) ? KF_CHESS960 : strstr(wild, word) ? KF_WILD : KF_OTHER_VARIANT;
+}
+
+static bool king_is_home(const kf_board *board, int side) {
+    return kf_pieces(board, KF_KING) & kf_side_pieces(board, side) & kf_back_rank(side) &
+           KF_FILE_A << 4;
+}
+
+void kf_apply_variant(kf_game *game, kf_variant variant) {
+    game->is_chess960 |= variant == KF_CHESS960;
+    if (variant != KF_WILD) return;
+    /* A king on the d-file castles there in mirror image, which must not be read as Chess960. */
+    for (int side = KF_BLACK; side <= KF_WHITE; side++)
+        if (!king_is_home(&game->board, side)) game->castling &= ~kf_back_rank(side);
+    game->is_chess960 = false;
 }
 
 static uint64_t lowest_of(uint64_t squares) { return squares & (0 - squares); }
@@ -47,25 +65,38 @@ static uint64_t castling_rook(const kf_board *board, char letter) {
     }
 }
 
+static void allow_castling(kf_game *game, int side, uint64_t rooks) {
+    game->castling |= rooks;
+    game->is_chess960 |=
+        rooks && !(king_is_home(&game->board, side) && rooks & kf_initial.castling);
+}
+
+kf_game kf_game_of(const kf_board *board) {
+    kf_game game = {*board, 0, kf_passed_squares(board), 0, 1, false, 0};
+    for (int side = KF_BLACK; side <= KF_WHITE; side++)
+        if (kf_pieces(board, KF_KING) & kf_side_pieces(board, side) & kf_back_rank(side))
+            game.castling |= kf_home_rooks(board, side);
+    game.assumed = game.castling | game.en_passant;
+    return game;
+}
+
 static bool read_castling(kf_game *game, kf_text word) {
-    if (kf_spells(word, "-")) return true;
-    if (word.upto - word.from > 4) return false;
-    for (const char *at = word.from; at < word.upto; at++) {
+    const bool is_none = kf_spells(word, "-");
+    if (word.from == word.upto || word.upto - word.from > 4) return false;
+    for (const char *at = word.from; at < word.upto && !is_none; at++)
         if (!strchr("kqabcdefgh", kf_lower(*at))) return false;
-        const uint64_t rook = castling_rook(&game->board, *at);
-        const uint64_t home = kf_back_rank(*at < 'a' ? KF_WHITE : KF_BLACK);
-        const bool king_is_home = kf_pieces(&game->board, KF_KING) & home & KF_FILE_A << 4;
-        game->castling |= rook;
-        game->is_chess960 |= rook && !(king_is_home && rook & initial.castling);
-    }
+    game->castling = 0;
+    game->assumed &= ~KF_BACK_RANKS;
+    for (const char *at = word.from; at < word.upto && !is_none; at++)
+        allow_castling(game, *at < 'a' ? KF_WHITE : KF_BLACK, castling_rook(&game->board, *at));
     return true;
 }
 
 static bool read_en_passant(kf_game *game, kf_text word) {
-    if (word.from == word.upto || kf_spells(word, "-")) return true;
-    if (word.upto - word.from != 2 || kf_named_square(word.from) < 0) return false;
-    game->en_passant =
-        kf_passed_squares(&game->board) & kf_internal_bit(kf_named_square(word.from));
+    const int square = word.upto - word.from == 2 ? kf_named_square(word.from) : -1;
+    if (square < 0 && !kf_spells(word, "-")) return false;
+    game->en_passant &= square < 0 ? 0 : kf_internal_bit(square);
+    game->assumed &= KF_BACK_RANKS;
     return true;
 }
 
@@ -85,30 +116,34 @@ static bool has(kf_text word, char c) {
     return memchr(word.from, c, (size_t)(word.upto - word.from)) != NULL;
 }
 
-bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault) {
-    const char *const end = fen.upto;
-    kf_text word = kf_next_word(fen.from, end);
-    *game = initial;
-    if (word.from == end) return true;
-    if (!kf_read_fen(&game->board, fen.from, (size_t)(end - fen.from), fault)) return false;
-    if (game->board.turn == KF_NEITHER) return kf_fail(fault, KF_NO_TURN, 0, NULL, NULL);
-
-    /* The rights and counters after a UCI command's moves are not known. */
-    for (kf_text each = word; each.from < end; each = kf_next_word(each.upto, end))
-        if (kf_spells(each, "moves")) return kf_fail(fault, KF_BAD_FIELD, 0, each.from, each.upto);
-    while (word.from < end && !has(word, '/')) word = kf_next_word(word.upto, end);
-    if (word.from == end) return true; /* startpos */
-
-    game->castling = 0;
-    word = kf_next_word(kf_next_word(word.upto, end).upto, end);
-    if (!read_castling(game, word) || !read_en_passant(game, word = kf_next_word(word.upto, end)))
+bool kf_read_state(kf_game *game, kf_text fields, kf_fault *fault) {
+    const char *const end = fields.upto;
+    kf_text word = kf_next_word(fields.from, end);
+    const kf_text second = kf_next_word(word.upto, end);
+    if (read_castling(game, word))
+        word = second;
+    else if (kf_spells(second, "-")) /* so it is no operation of EPD */
         return kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
-    word = kf_next_word(word.upto, end);
+    if (read_en_passant(game, word)) word = kf_next_word(word.upto, end);
+
     if (has(word, '+')) word = kf_next_word(word.upto, end); /* the checks of three-check */
-    const bool is_fine =
-        read_counter(&word, end, &game->halfmoves) && read_counter(&word, end, &game->fullmove);
+    if (!read_counter(&word, end, &game->halfmoves) || !read_counter(&word, end, &game->fullmove))
+        return kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
     game->fullmove += !game->fullmove;
-    return is_fine || kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
+    while (word.from < end && (kf_is_digit(*word.from) || *word.from == '+' || *word.from == '-'))
+        word = kf_next_word(word.upto, end);
+    return !kf_spells(word, "moves") || kf_play_command(game, (kf_text){word.upto, end}, fault);
+}
+
+bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault) {
+    *game = kf_initial;
+    if (kf_is_blank(fen)) return true;
+    const char *const fields = kf_read_board(&game->board, fen, fault);
+    if (!fields) return false;
+    if (game->board.turn == KF_NEITHER) return kf_fail(fault, KF_NO_TURN, 0, NULL, NULL);
+    const bool is_startpos = !has((kf_text){fen.from, fields}, '/');
+    if (!is_startpos) *game = kf_game_of(&game->board);
+    return kf_read_state(game, (kf_text){fields, fen.upto}, fault);
 }
 
 static char *write_castling(const kf_game *game, char *at) {

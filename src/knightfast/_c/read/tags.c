@@ -7,6 +7,11 @@ static const char *after_blanks(const char *at, const char *end) {
     return at;
 }
 
+static const char *after_lines(const char *at, const char *end) {
+    while (at < end && (is_blank(*at) || kf_ends_line(*at))) at++;
+    return at;
+}
+
 static kf_text trimmed(kf_text text) {
     text.from = after_blanks(text.from, text.upto);
     while (text.from < text.upto && is_blank(text.upto[-1])) text.upto--;
@@ -17,14 +22,27 @@ static bool is_in_name(char c) {
     return (unsigned char)c > ' ' && c != '"' && c != '[' && c != ']' && c != '%';
 }
 
+/* Whether [Name "value"] stands here. */
+static bool is_whole_tag(const char *at, const char *end) {
+    const char *const name = ++at;
+    while (at < end && is_in_name(*at)) at++;
+    if (at == name || end - at < 4 || memcmp(at, " \"", 2)) return false;
+    for (at += 2; at < end && *at != '"' && !kf_ends_line(*at);) at++;
+    return end - at > 1 && !memcmp(at, "\"]", 2);
+}
+
 /* Looks on one line for the quote and the bracket that close a value. A quote without the bracket
  * is part of the value. Returns the end of the line if they are not there, and else NULL. */
 static const char *close_on_line(const char *at, const char *end, kf_tag *tag) {
     for (; at < end && !kf_ends_line(*at); at++) {
         if (*at == '\\' && at + 1 < end && !kf_ends_line(at[1])) {
             at++;
+        } else if (*at == '[' && is_whole_tag(at, end)) {
+            tag->value.upto = tag->upto = at; /* this one was cut off, and another follows */
+            return NULL;
         } else if (*at == '"') {
-            const char *const bracket = after_blanks(at + 1, end);
+            const char *const bracket = after_lines(at + 1, end);
+            tag->is_cut |= bracket == end;
             if (bracket == end || *bracket != ']') continue;
             tag->value.upto = at;
             tag->upto = bracket + 1;
@@ -41,7 +59,7 @@ static bool close_later(const char *at, const char *end, kf_tag *tag) {
         at += at < end && *at == '\n';
         const char *const line = at;
         while (at < end && !kf_ends_line(*at) && *at != '[' && *at != ']') at++;
-        tag->is_cut = at == end;
+        tag->is_cut |= at == end;
         if (at == end || at == line || *at == '[') return false;
         if (*at == ']') return !close_on_line(line, at + 1, tag);
     }
@@ -58,7 +76,7 @@ static void read_quoted(const char *at, const char *end, kf_tag *tag) {
     while (bracket > at && bracket[-1] != ']') bracket--;
     const char *last = trimmed((kf_text){at, bracket > at ? bracket - 1 : line_end}).upto;
     const bool has_quote = last > at && last[-1] == '"';
-    tag->is_cut = line_end == end;
+    tag->is_cut |= line_end == end;
     if (bracket == at && !has_quote && close_later(line_end, end, tag)) return;
     tag->value.upto = last - has_quote;
     tag->upto = bracket > at ? bracket : line_end;
@@ -94,21 +112,14 @@ static bool read_bare(const char *at, const char *end, kf_tag *tag) {
 
 bool kf_read_tag(const char *at, const char *end, kf_tag *tag) {
     if (kf_read_plain_tag(at, end, tag)) return true;
-    tag->name.from = at = after_blanks(at + 1, end);
+    tag->name.from = at = after_lines(at + 1, end);
     while (at < end && is_in_name(*at)) at++;
     tag->name.upto = at;
-    at = after_blanks(at, end);
+    at = after_lines(at, end);
     tag->is_cut = at == end;
     if (at == end || tag->name.from == tag->name.upto) return false;
     tag->is_quoted = *at == '"';
-    if (!tag->is_quoted) return read_bare(at, end, tag);
+    if (!tag->is_quoted) return read_bare(after_blanks(tag->name.upto, end), end, tag);
     read_quoted(at + 1, end, tag);
     return true;
-}
-
-bool kf_same_name(kf_text one, kf_text other) {
-    if (one.upto - one.from != other.upto - other.from) return false;
-    while (one.from < one.upto && kf_lower(*one.from) == kf_lower(*other.from))
-        one.from++, other.from++;
-    return one.from == one.upto;
 }

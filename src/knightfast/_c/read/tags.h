@@ -46,7 +46,10 @@ static inline bool kf_read_plain_tag(const char *at, const char *end, kf_tag *ta
     return !memcmp(at, "\"]", 2);
 }
 
-/* Whether two names are the same in any case. */
-bool kf_same_name(kf_text one, kf_text other);
+/* Prose has square brackets too, so a tag that starts a game must be unmistakable. */
+static inline bool kf_opens_game(const kf_tag *tag) {
+    return tag->is_quoted || kf_spells(tag->name, "event") || kf_spells(tag->name, "fen") ||
+           kf_spells(tag->name, "variant");
+}
 
 #endif

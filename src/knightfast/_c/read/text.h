@@ -28,6 +28,22 @@ static inline kf_text kf_next_word(const char *at, const char *end) {
     return word;
 }
 
+static inline kf_text kf_trimmed(kf_text text) {
+    while (text.from < text.upto && kf_is_gap(*text.from)) text.from++;
+    while (text.from < text.upto && kf_is_gap(text.upto[-1])) text.upto--;
+    return text;
+}
+
+static inline bool kf_is_blank(kf_text text) { return kf_trimmed(text).from == text.upto; }
+
+/* Whether two names are the same in any case. */
+static inline bool kf_same_name(kf_text one, kf_text other) {
+    if (one.upto - one.from != other.upto - other.from) return false;
+    while (one.from < one.upto && kf_lower(*one.from) == kf_lower(*other.from))
+        one.from++, other.from++;
+    return one.from == one.upto;
+}
+
 /* Whether a text is this lower-case word, in any case. */
 static inline bool kf_spells(kf_text text, const char *word) {
     if ((size_t)(text.upto - text.from) != strlen(word)) return false;

@@ -56,7 +56,14 @@ static bool is_one_of(const char *word, const char *const *words) {
     return *words != NULL;
 }
 
-/* Digits, dots, or digits and then dots. The move may follow at once. */
+/* Counts up to three dots. */
+static const char *after_dots(const char *at, const char *end, int *dots) {
+    for (const char *next = at; at < end && take_plain(&next, end) == '.'; at = next)
+        *dots += *at == '.' ? *dots < 3 : 3 - *dots;
+    return at;
+}
+
+/* Digits, dots, or digits and then dots, as in 3. or 3... or 3. ... The move may follow at once. */
 static bool read_number(kf_tokens *tokens, kf_token *token) {
     const char *at = tokens->at, *next;
     const char *const end = tokens->end;
@@ -64,23 +71,30 @@ static bool read_number(kf_tokens *tokens, kf_token *token) {
     for (; at < end && kf_is_digit(*at) && at - tokens->at < 9; at++)
         token->number = 10 * token->number + (*at - '0');
     const bool has_digits = at > tokens->at;
-    char after = ' ';
-    for (next = at; at < end && (after = take_plain(&next, end)) == '.'; at = next)
-        token->dots += *at == '.' ? token->dots < 3 : 3 - token->dots;
+    at = after_dots(at, end, &token->dots);
+    if (has_digits && at < end && *at == ' ' &&
+        (next = after_dots(at + 1, end, &token->dots)) > at + 1)
+        at = next;
 
-    if (!token->dots && (!token->number || !ends_word(after))) return false;
+    next = at;
+    if (!token->dots && (!token->number || (at < end && !ends_word(take_plain(&next, end)))))
+        return false;
     token->kind = has_digits ? KF_AT_NUMBER : KF_AT_MARK;
     tokens->at = at;
     return true;
 }
 
+static bool is_result(const char *word) {
+    static const char *const results[] = {"1-0", "0-1", "1/2-1/2", "H-H",   "1/2",   "H",
+                                          "1:0", "0:1", "1/2:1/2", "H:H",   "1/2-0", "0-1/2",
+                                          "H-0", "0-H", "1F-0F",   "0F-1F", "0F-0F", NULL};
+    return is_one_of(word, results);
+}
+
 static kf_token_kind kind_of_word(const char *word, kf_san *move) {
-    static const char *const results[] = {"1-0",   "0-1",   "1/2-1/2", "H-H",     "1/2",
-                                          "H",     "1:0",   "0:1",     "1/2:1/2", "H:H",
-                                          "1/2-0", "0-1/2", "H-0",     "0-H",     NULL};
     static const char *const notes[] = {"e.p.", "e.p", "ep", "e.p.+", "TN", "RR", "D", NULL};
     if (kf_read_san(word, move)) return KF_AT_MOVE;
-    if (is_one_of(word, results)) return KF_AT_RESULT;
+    if (is_result(word)) return KF_AT_RESULT;
     if (kf_is_marks(word) || is_one_of(word, notes)) return KF_AT_MARK;
     return strcmp(word, "N") ? KF_AT_JUNK : KF_AT_LONE_N;
 }
@@ -91,6 +105,7 @@ static bool is_bracketed_promotion(const char *at, const char *end) {
 
 static void read_word(kf_tokens *tokens, kf_token *token) {
     char word[LONGEST_WORD + 1];
+    const char *places[LONGEST_WORD]; /* of its characters, in the text */
     size_t length = 0;
     const char *at = tokens->at, *kept = at;
     for (const char *next = at; at < tokens->end; at = next) {
@@ -98,13 +113,23 @@ static void read_word(kf_tokens *tokens, kf_token *token) {
         if (length && is_bracketed_promotion(at, tokens->end)) kept = at + 3;
         if (length && at >= kept && ends_word(c)) break;
         if (length < LONGEST_WORD)
-            word[length++] = c;
+            places[length] = at, word[length++] = c;
         else if (c != word[length - 1]) /* only a rule of dashes or the like is so long */
             word[0] = UNKNOWN;
     }
     word[length] = '\0';
     tokens->at = at;
+    tokens->wants_more |= at == tokens->end;
     token->kind = kind_of_word(word, &token->move);
+
+    /* A result may follow the last move at once, as in Qh40-1. */
+    for (size_t cut = 2; token->kind == KF_AT_JUNK && cut < length; cut++) {
+        if (!strchr("01H", word[cut]) || !is_result(word + cut)) continue;
+        const char first = word[cut];
+        word[cut] = '\0';
+        if (kf_read_san(word, &token->move)) token->kind = KF_AT_MOVE, tokens->at = places[cut];
+        word[cut] = first;
+    }
 }
 
 static const char *find(const char *at, const char *end, char c) {
@@ -112,14 +137,22 @@ static const char *find(const char *at, const char *end, char c) {
     return found ? found : end;
 }
 
-static const char *next_tag(const char *at, const char *end) {
+/* Finds tags that begin a game: they begin a line, or moves follow them and not prose. */
+static const char *next_game(const char *at, const char *end) {
+    const char *first = NULL; /* of a run of tags */
     kf_tag tag;
-    while ((at = find(at, end, '[')) < end) {
-        const bool is_tag = kf_read_tag(at, end, &tag);
-        if (is_tag && tag.is_quoted && !tag.is_cut) break;
-        at = is_tag ? tag.upto : at + 1;
+    while ((at = first ? at : find(at, end, '[')) < end) {
+        const bool is_tag = *at == '[' && kf_read_tag(at, end, &tag);
+        if (is_tag && tag.is_quoted && !tag.is_cut) {
+            if (!first) first = at;
+            at = kf_next_word(tag.upto, end).from;
+            if (kf_ends_line(first[-1]) || at == end || kf_is_digit(*at)) return first;
+        } else {
+            at = is_tag ? tag.upto : at + 1;
+            first = NULL;
+        }
     }
-    return at;
+    return end;
 }
 
 /* A comment may hold tags, and an opening brace. But tags and then a brace are the next game and
@@ -131,7 +164,7 @@ kf_token_kind kf_finish_comment(kf_tokens *tokens) {
             tokens->at = close + 1;
             return KF_AT_COMMENT;
         }
-        at = next_tag(at, open);
+        at = next_game(at, open);
         tokens->wants_more |= open == tokens->end;
         if (at < open || open == tokens->end) {
             tokens->at = at;
@@ -184,4 +217,26 @@ void kf_next_token(kf_tokens *tokens, kf_token *token) {
     if (tokens->at < tokens->end) read_token(tokens, token);
     token->text.upto = tokens->at;
     tokens->wants_more |= tokens->end - tokens->at < LOOKAHEAD;
+}
+
+kf_token kf_first_token(kf_text text) {
+    kf_tokens tokens = {text.from, text.from, text.upto, false};
+    kf_token token;
+    kf_next_token(&tokens, &token);
+    return token;
+}
+
+size_t kf_count_lines(const char *at, const char *upto, const char *end) {
+    size_t count = 0;
+    const bool has_returns = memchr(at, '\r', (size_t)(upto - at)) != NULL;
+    for (; upto - at > 128; at += 128) { /* in a form that compilers make vectors of */
+        uint8_t some = 0;
+        for (int i = 0; i < 128; i++) some += at[i] == '\n';
+        if (has_returns)
+            for (int i = 0; i < 128; i++) some += (at[i] == '\r') & (at[i + 1] != '\n');
+        count += some;
+    }
+    for (; at < upto; at++)
+        count += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    return count;
 }
