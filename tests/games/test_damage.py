@@ -84,3 +84,12 @@ def test_whatever_is_accepted_is_the_original(style):
                     untraceable and game[:sure] == original[:sure]
                 ), text
     assert refused > 500
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_cut_games_are_found_in_every_part_of_a_long_file(workers):
+    cut = '[Event "Cut"]\n[Result "0-1"]\n\n1. e4 {' + "x" * 50_000 + "} e5\n\n"
+    assert len(outcome(cut * 80, workers=workers)[1]) == 0  # none has a result, so none is missed
+    rows, invalid = outcome(cut * 2 + WHOLE + cut * 80, workers=workers)
+    assert {row[0] for row in rows} == {3}
+    assert len(invalid) == 82

@@ -56,8 +56,8 @@ class _Step(NamedTuple):
     place: Any
     """None, except in a game that is too long to hold."""
     lines: int
-    after_result: bool
-    """Whether the last game ended with a result."""
+    results: int
+    """A kf_results: whether the text's games end with results, which shows if one was cut off."""
     is_full: bool
 
 
@@ -140,35 +140,34 @@ def read_inputs(
 def _steps(blocks: Iterator[bytes], options: Options) -> Generator[_Step, None, None]:
     """Read each byte of a text once, in order."""
 
-    def read_ahead(part: _Part) -> tuple[_Part, Iterable[_Step] | None]:
-        return part, list(_read_part(options, part, None, False)) if part.is_guess else None
+    def read_ahead(part: _Part) -> tuple[_Part, int, Iterable[_Step] | None]:
+        assumed = results
+        steps = list(_read_part(options, part, None, assumed)) if part.is_guess else None
+        return part, assumed, steps
 
-    left, place, after_result = b"", None, False
+    left, place, results = b"", None, 0
     with closing(in_order(read_ahead, _parts(blocks), options.workers)) as parts:
-        for part, steps in parts:
+        for part, assumed, steps in parts:
             if BLOCK < len(left) <= MAX_GAME and not part.is_last:
                 left += part.text[: part.stop]  # or a huge game would be read anew for every block
                 continue
-            if left or place or steps is None:
+            if left or place or steps is None or assumed != results:
                 part = part._replace(text=left + part.text, stop=len(left) + part.stop)
-                steps = _read_part(options, part, place, after_result)
+                steps = _read_part(options, part, place, results)
             for step in steps:
                 yield step
-                after_result = step.after_result if step.games.game_count else after_result
-            left, place = part.text[step.end : part.stop], step.place
+            left, place, results = part.text[step.end : part.stop], step.place, step.results
 
 
-def _read_part(options: Options, part: _Part, place: Any, after_result: bool) -> Iterator[_Step]:
+def _read_part(options: Options, part: _Part, place: Any, results: int) -> Iterator[_Step]:
     end = 0
     with options.reader() as reader:
         while True:
-            games, *state = reader.read(
-                part.text, end, part.stop, place, part.is_last, after_result
-            )
+            games, *state = reader.read(part.text, end, part.stop, place, part.is_last, results)
             yield (step := _Step._make([Games(*games), *state]))
             if not step.is_full or (options.raises and step.games.invalid):
                 return
-            end, place, after_result = step.end, step.place, step.after_result
+            end, place, results = step.end, step.place, step.results
 
 
 def _parts(blocks: Iterator[bytes]) -> Iterator[_Part]:
