@@ -345,9 +345,9 @@ def test_each_row_of_replay_is_exactly_one_game():
         (2, "movetexts must not be null"),
         (4, "'1.' follows its end, and a row must be one game"),
         (6, "movetexts must be text"),
-        (7, "'words' is neither a tag nor a move"),
+        (7, "White's move 1 ('words') is not a UCI move such as e2e4 or a7a8q, nor SAN such as Nf3"),
         (8, "'e5' follows its end, and a row must be one game"),
-        (9, "'1742' is neither a tag nor a move"),
+        (9, "the number '1742' stands where White's move 1 is due, so a move may be missing"),
     ]
     assert len(games.replay([])) == len(games.replay([]).to_arrow("fen", "Event")) == 0
 
