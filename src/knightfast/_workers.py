@@ -3,7 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from itertools import islice
+from itertools import count, islice
+from threading import Thread
 from typing import TypeVar
 
 from knightfast._errors import as_integer, refusal
@@ -32,25 +33,16 @@ def in_order(
     work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
 ) -> Generator[_Result, None, None]:
     """Like `map`, errors included, but a few items ahead. Closing it never waits for a thread."""
-    process = os.getpid()
-    for result in _results(work, items, min(workers, MAX_WORKERS)):
+    process, workers = os.getpid(), min(workers, MAX_WORKERS)
+    for result in map(work, items) if workers == 1 else _ahead(work, items, workers):
         yield result
         if os.getpid() != process:  # a child lacks the threads, and shares the place in a file
             raise RuntimeError("an iterator cannot be read on after a fork; make a new one here")
 
 
-def share(work: Callable[[int], None], tasks: int, workers: int) -> None:
-    """Call `work` with each task's number, and raise the error of the first task that fails."""
-    for _ in _results(work, range(tasks), min(workers, tasks)):
-        pass
-
-
-def _results(
+def _ahead(
     work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
 ) -> Iterator[_Result]:
-    if workers <= 1:
-        yield from map(work, items)
-        return
     from concurrent.futures import Future, ThreadPoolExecutor  # it would slow every import
 
     pool, may_wait = ThreadPoolExecutor(workers), True
@@ -74,3 +66,29 @@ def _results(
         raise
     finally:
         pool.shutdown(wait=may_wait, cancel_futures=may_wait)
+
+
+def share(work: Callable[[int], None], tasks: int, workers: int) -> None:
+    """Call `work` with each task's number, and raise the error of the first task that fails."""
+    waiting = count()
+    failures: dict[int, Exception] = {}
+
+    def take_tasks() -> None:
+        # Tasks are taken in order and finished once taken, so none before a failure is missed.
+        while not failures and (task := next(waiting)) < tasks:
+            try:
+                work(task)
+            except Exception as error:
+                failures[task] = error
+
+    helpers = [Thread(target=take_tasks) for _ in range(min(workers, tasks) - 1)]
+    try:
+        for helper in helpers:
+            helper.start()
+        take_tasks()  # tasks are short, so handing them out from here would cost a core
+    finally:
+        tasks = 0  # after Ctrl-C the helpers take no more
+        for helper in filter(Thread.is_alive, helpers):
+            helper.join()
+    if failures:
+        raise failures[min(failures)]
