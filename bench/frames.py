@@ -33,7 +33,7 @@ def compared(work: str, frame: pl.DataFrame, direct, expression: pl.Expr, sql: s
         lambda: connection.sql(f"SELECT {sql} FROM questions").pl().to_series(),
     ]
     for call in calls:
-        check(call().fill_null(-1).to_numpy(), np.maximum(direct(), -1))
+        check(call().fill_null(-1).to_numpy(), np.nan_to_num(direct(), nan=-1).astype(np.int8))
     unit, *times = race([direct, *calls], rounds=5)
     return [work, figure(1e9 * unit / len(frame)), *(f"{each / unit:.2f}" for each in times)]
 

@@ -14,7 +14,7 @@ def answer_partition(frame: pd.DataFrame) -> pd.DataFrame:
 
 def with_distances(frame: dd.DataFrame) -> dd.DataFrame:
     # The `meta` spares Dask a trial run on made-up text, which would be no FEN.
-    return frame.map_partitions(answer_partition, meta={**frame.dtypes, "distance": "int8"})
+    return frame.map_partitions(answer_partition, meta={**frame.dtypes, "distance": "float32"})
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def random_routes(rows):
         row = [oracle.NAMES[start], end, blocked]
         row.append(oracle.names(oracle.search(start, blocked).path([end])) or None)
         if generator.random() < 0.1:
-            row[generator.randrange(3)] = row[3] = None
+            row[generator.randrange(2)] = row[3] = None
         found.append(row)
     schema = {"start": pl.String, "end": pl.UInt8, "blocked": pl.UInt64, "path": pl.List(pl.String)}
     frame = pl.DataFrame(found, schema, orient="row")
@@ -83,7 +83,7 @@ def test_polars_literals_and_other_types_of_column(ask):
     for dtype in (pl.Categorical, pl.Enum(oracle.NAMES)):
         assert ask(ends.cast(dtype).knight.distance(0), end=["h8", None]).to_list() == [6, None]
     moves = pl.lit("a1").knight.distance("b3", blocked=pl.col("names"))
-    assert ask(moves, names=[["b3", "c2"], [], None]).to_list() == [None, 1, None]
+    assert ask(moves, names=[["b3", "c2"], [], None]).to_list() == [None, 1, 1]
     assert ask(moves, names=[[]]).to_list() == [1]
     opened = ends.knight.path("b3", blocked="b3", open_end=True)
     assert ask(opened, end=["a1"]).to_list() == [["a1", "b3"]]
@@ -119,6 +119,63 @@ def test_polars_null_is_not_given_in_moves_knight_and_side(ask):
         side=[None, None, None, "black", None],
     )
     assert paths.to_list() == [["b1", "c3"], ["g8", "f6"], ["g1", "f3"], ["g8", "f6"], None]
+
+
+@pytest.mark.parametrize("nothing", [None, ""])
+def test_polars_null_or_blank_options_are_not_given(ask, nothing):
+    for option in (nothing, pl.lit(nothing), pl.col("nothing")):
+        moves = pl.col("from").knight.distance("b3", blocked=option)
+        assert ask(moves, **{"from": ["a1"], "nothing": [nothing]}).to_list() == [1]
+        options = dict.fromkeys(("moves", "knight", "side"), option)
+        moves = pl.col("fen").knight.position_distance("f3", **options)
+        assert ask(moves, fen=[START], nothing=[nothing]).to_list() == [1]
+
+
+@pytest.mark.parametrize(
+    "blocked",
+    [28, "28", pl.lit(28), pl.lit("28"), pl.lit(["28"]), pl.col("e4").cast(pl.Int16)],
+    ids=str,
+)
+def test_polars_refuses_a_number_that_may_be_a_square(ask, blocked):
+    with pytest.raises(ValueError, match=r"'e4'.*'0x1c'"):
+        ask(pl.col("start").knight.distance("b3", blocked=blocked), start=["a1"], e4=[28])
+
+
+@pytest.mark.parametrize(
+    "blocked", [kf.Mask(2), "0x2", ["b1"], [1], pl.col("mask"), pl.lit(2, pl.UInt64)], ids=str
+)
+def test_polars_takes_what_is_plainly_a_small_mask(ask, blocked):
+    moves = pl.col("start").knight.distance("b1", blocked=blocked)
+    assert ask(moves, start=["a3"], mask=[2]).to_list() == [None]
+
+
+@pytest.mark.parametrize(
+    "dtype", [pl.List(pl.String), pl.List(pl.Categorical), pl.Array(pl.String, 3)], ids=str
+)
+def test_polars_a_null_in_a_list_is_a_bad_row(ask, dtype):
+    knight = pl.lit(START).knight
+    moves = pl.Series([["g1f3", "e7e5", None], ["g1f3", "e7e5", "e2e4"], None]).cast(dtype)
+    found = knight.position_path("f6 c3", moves=pl.col("moves"), errors="coerce")
+    assert ask(found, moves=moves).to_list() == [None, ["g8", "f6"], ["b1", "c3"]]
+    with pytest.raises(ValueError, match="'null'"):
+        ask(knight.position_distance("f3", moves=pl.col("moves")), moves=moves)
+    with pytest.raises(ValueError, match="'null'"):
+        ask(pl.lit("a1").knight.distance("b3", blocked=pl.col("names")), names=[["b3", None]])
+
+
+@pytest.mark.parametrize("engine", ["in-memory", "streaming"])
+def test_polars_asks_nothing_of_rows_that_a_lazy_query_has_removed(engine):
+    rows = pl.LazyFrame({"s": ["a1", "zz", "b1"], "fen": [START, "zz", NO_KNIGHT]})
+    good = pl.LazyFrame({"s": ["a1", "b1"]})
+    for is_wanted in (
+        pl.col("s").knight.distance("c2") < 2,
+        pl.col("s").knight.path("c2").list.len() < 3,
+        pl.col("fen").knight.position_status("f3") == "ok",
+    ):
+        for kept in (rows.filter(pl.col("s") != "zz"), rows.join(good, on="s")):
+            assert kept.filter(is_wanted).collect(engine=engine)["s"].to_list() == ["a1"]
+            named = kept.with_columns(wanted=is_wanted).filter("wanted")
+            assert named.collect(engine=engine)["s"].to_list() == ["a1"]
 
 
 def test_polars_filters_and_groups():
@@ -196,7 +253,15 @@ def test_duckdb_routes_agree_with_the_oracle(connection):
         ("'a1', 'b3', blocked := -131073", 1),
         ("'a1', 'c2', blocked := -131073", None),
         ("NULL, 'a8'", None),
-        ("'g2', 'a8', blocked := NULL", None),
+        ("'g2', 'a8', blocked := NULL", 4),
+        ("'g2', 'a8', blocked := NULL::UBIGINT", 4),
+        ("'g2', 'a8', blocked := ''", 4),
+        ("'g2', 'a8', blocked := 0", 4),
+        ("'a3', 'b1', blocked := 2::BIGINT", None),
+        ("'a3', 'b1', blocked := '0x2'", None),
+        ("'a1', 'b2', blocked := 132096", None),
+        ("'a1', 'b2', blocked := ['b3', 'c2']::VARCHAR[2]", None),
+        ("'a1', 'b2', blocked := ['b3', 'c2']::ENUM('b3', 'c2')[]", None),
     ],
 )
 def test_duckdb_spellings(connection, arguments, moves):
@@ -207,6 +272,28 @@ def test_duckdb_positions_have_null_for_every_code(connection):
     fens = [START, PINNED, NO_KNIGHT, NO_KING, None]
     query = "SELECT knight_position_distance(fen, 'check') FROM (SELECT unnest(?) AS fen)"
     assert column(connection, query, fens) == [3, *[None] * 4]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"produce_arrow_string_view": True},
+        {"arrow_large_buffer_size": True},
+        {"arrow_output_list_view": True},
+        {"arrow_output_list_view": True, "arrow_large_buffer_size": True},
+    ],
+    ids=str,
+)
+def test_duckdb_answers_the_same_in_each_of_arrows_layouts(settings):
+    with duckdb.connect(config={"arrow_output_version": "1.5", **settings}) as connection:
+        knightfast.duckdb.register(connection)
+        query = """SELECT knight_distance(s, 'b2', blocked := b) FROM (VALUES
+            ('a1', ['b3', 'c2']), (NULL, ['b3']), ('a1', NULL), ('d1', []), ('d1', ['b2'])
+        ) AS t(s, b)"""
+        assert column(connection, query) == [None, None, 4, 1, None]
+        query = "SELECT knight_position_distance(fen, ['f3', 'e5']) FROM (SELECT unnest(?) AS fen)"
+        assert column(connection, query, [START, None, NO_KNIGHT]) == [1, None, None]
 
 
 def test_duckdb_takes_a_column_of_rules(connection):
@@ -222,8 +309,12 @@ def test_duckdb_takes_a_column_of_rules(connection):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        ("distance('a1', 'i9')", "ValueError: end must be a square from 'a1' to 'h8', got 'i9'"),
+        ("distance('a1', 'i9')", "RowError: end must be a square from 'a1' to 'h8', got 'i9'"),
         ("distance(0, 1, blocked := 1e3)", "TypeError: blocked must be a column of integers"),
+        ("distance(0, 1, blocked := 28)", "write 'e4' for that square, or '0x1c'"),
+        ("distance(0, 1, blocked := '28')", "write 'e4' for that square, or '0x1c'"),
+        ("distance(0, 1, blocked := 28::TINYINT)", "blocked must"),
+        ("distance(0, 1, blocked := ['b3', NULL])", "'NULL'"),
         ("position_distance('8/8 w', 'e5')", "'8/8 w'"),
         (f"position_distance('{START}', 'e5', avoid := 'all')", "ValueError: avoid must be one of"),
     ],

@@ -1,4 +1,4 @@
-"""Knight distances in DuckDB's SQL. They are NULL without a route, or for a NULL argument.
+"""Knight distances in DuckDB's SQL. A missing answer is NULL.
 
 knight_distance(start, end, blocked := 0)
 knight_position_distance(fen, target, avoid := 'occupied')
@@ -8,9 +8,9 @@ import threading
 
 import numpy as np
 
-import knightfast.batch as batch
 from knightfast._errors import needs_extra, refusal
-from knightfast._frames import NULL, Codes, answer, position_moves
+from knightfast._frames import NULL, answer, moves, position_moves
+from knightfast._squares import refuse_square_number
 
 with needs_extra("duckdb", "knightfast.duckdb"):
     import duckdb
@@ -21,13 +21,16 @@ __all__ = ["register"]
 
 # A Python function cannot have named or default arguments in SQL, but a macro can.
 _MACROS = """
-CREATE OR REPLACE TEMP MACRO knight_distance("start", "end", blocked := 0) AS
+CREATE OR REPLACE TEMP MACRO knight_distance("start", "end", blocked := 0::UBIGINT) AS
     knightfast_distance("start", "end", blocked);
 CREATE OR REPLACE TEMP MACRO knight_position_distance(fen, target, avoid := 'occupied') AS
     knightfast_position_distance(fen, target, avoid);
 """
 _PRESENT = "SELECT function_name FROM duckdb_functions() WHERE function_name LIKE 'knightfast%'"
 _REGISTERING = threading.Lock()
+_TEXTS = (pa.string(), pa.large_string(), pa.string_view())
+_BARE_NUMBERS = (pa.string(), pa.int16(), pa.uint16(), pa.int32(), pa.uint32())
+_SQUARE_NUMBERS = pa.array(range(1, 64))
 
 
 def register(connection: duckdb.DuckDBPyConnection) -> None:
@@ -53,7 +56,11 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
 
 def _distance(*columns: pa.ChunkedArray) -> pa.Array:
     start, end, blocked = map(_column, columns)
-    return _distances(answer(batch.distance, {"start": start, "end": end, "blocked": blocked}, {}))
+    if blocked.type in _BARE_NUMBERS:
+        in_doubt = blocked.filter(pc.is_in(blocked, _SQUARE_NUMBERS.cast(blocked.type)))
+        refuse_square_number(int(in_doubt[0].as_py()) if len(in_doubt) else 0, "blocked")
+    codes = answer(moves, {"start": start, "end": end, "blocked": blocked}, {})
+    return pa.array(codes, mask=codes < 0)
 
 
 def _position_distance(*columns: pa.ChunkedArray) -> pa.Array:
@@ -64,15 +71,15 @@ def _position_distance(*columns: pa.ChunkedArray) -> pa.Array:
         rows = pc.equal(avoid, rule).fill_null(False)
         asked = {"fens": fens.filter(rows), "target": target.filter(rows)}
         codes[np.asarray(rows)] = answer(position_moves, asked, {"avoid": rule})
-    return _distances(codes)
-
-
-def _column(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Return a column as `batch` reads it: a list of names as one text."""
-    if column.type in (pa.list_(pa.string()), pa.list_(pa.null())):
-        return pc.binary_join(column.cast(pa.list_(pa.string())), " ")
-    return column
-
-
-def _distances(codes: Codes) -> pa.Array:
     return pa.array(codes, mask=codes < 0)
+
+
+def _column(column: pa.ChunkedArray) -> pa.Array:
+    """Return a column as `batch` reads it, whichever of Arrow's layouts DuckDB is set to give."""
+    array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    items = array.type.field(0).type if array.type.num_fields == 1 else None
+    if items is None or not (items in (*_TEXTS, pa.null()) or pa.types.is_dictionary(items)):
+        return array.cast(pa.string()) if array.type in _TEXTS else array
+    ends = np.cumsum(np.append(0, pc.list_value_length(array).fill_null(0)), dtype=np.int32)
+    words = array.flatten().cast(pa.string()).fill_null("NULL")
+    return pc.binary_join(pa.ListArray.from_arrays(ends, words, mask=array.is_null()), " ")

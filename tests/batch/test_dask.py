@@ -26,4 +26,5 @@ def test_a_data_frame():
         name: position_oracle.Answer(board, chess.WHITE, {chess.parse_square(name)}, **rules).code
         for name in ("a1", "d4", "e8", "f8")
     }
+    right = {name: float(code if code >= 0 else "nan") for name, code in right.items()}
     assert run(sys.executable, ROOT / "examples/dask_frame.py", timeout=300) == f"{right}\n"
