@@ -88,10 +88,12 @@ def test_to_arrow():
         "FEN": [None] * 5,
         "distance": found.tolist(),
     }
-    types = "int64 int32 string string string float int16 float string int8"
+    types = "int64 int32 string string string float int16 float string float"
     assert [str(each) for each in table.schema.types] == types.split()
     (empty,) = read(TWO, at=9)
     assert empty.to_arrow(*table.column_names[3:9], distance=found[:0]).schema == table.schema
+    unreached = batch.position_distance(chunk.boards, "e2").distance
+    assert chunk.to_arrow(d=unreached)["d"].to_pylist() == [None, 3, 1, None, 4]
     with pytest.raises(ValueError, match="two columns named 'ply'"):
         chunk.to_arrow(ply=found)
     with pytest.raises(ValueError, match="x must be a column of 5 rows"):

@@ -174,5 +174,5 @@ def test_any_text_gets_the_same_verdict_singly_and_in_a_batch(fen, moves):
     try:
         paths = kf.Position(fen, moves=moves).count_paths("check")
     except ValueError:
-        paths = batch.INVALID
+        paths = batch.Code.INVALID
     assert batch.position_count_paths([fen], "check", moves=[moves], errors="coerce") == [paths]

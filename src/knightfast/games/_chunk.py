@@ -191,7 +191,7 @@ class Chunk:
             self.ply,
             moves,
             *map(self._arrow_column, names),
-            *columns.values(),
+            *map(_nan_as_null, columns.values()),
         ]
         header = ["game", "ply", "move", *names, *columns]
         for name, array in zip(header, arrays, strict=True):
@@ -251,6 +251,13 @@ class Chunk:
         if any(lengths[some].sum() > _MOST_TAG_BYTES for some in owners):
             raise ValueError(f"the tag {shown(name)} is too long to repeat in every row")
         return pa.chunked_array([tags.take(some).cast(pa.string()) for some in owners], pa.string())
+
+
+def _nan_as_null(column: Any) -> Any:
+    import pyarrow as pa
+
+    is_float = isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind == "f"
+    return pa.array(column, from_pandas=True) if is_float else column
 
 
 def _tag_text(value: bytes, encoding: str) -> str:
