@@ -60,14 +60,10 @@ class Column:
     def shape(self) -> tuple[int, ...]: ...
 
 @final
-class ListColumn(Column):
-    def __new__(cls, items: Sequence[Any]) -> ListColumn: ...
-
-@final
-class LazyColumn(Column):
+class ObjectColumn(Column):
     def __new__(
-        cls, length: int, part: Callable[[slice], Column], codes: NDArray[Any] | None = None
-    ) -> LazyColumn: ...
+        cls, items: Any, listed: Callable[[Any], list[Any]] = ..., codes: NDArray[Any] | None = None
+    ) -> ObjectColumn: ...
 
 @final
 class ArrayColumn(Column):

@@ -54,6 +54,9 @@ typedef struct {
     void (*judge)(struct kf_knights *knights);
     void (*guard_kings)(struct kf_knights *knights);
     void (*survey)(struct kf_knights *knights);
+
+    /* See widen.h. */
+    void (*widen)(const int8_t *codes, size_t count, float *distances);
 } kf_kernel;
 
 extern const kf_kernel kf_scalar, kf_avx2, kf_avx512, kf_neon;

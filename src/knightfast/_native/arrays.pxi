@@ -1,14 +1,11 @@
 # NumPy arrays in any layout, read and written a slab at a time by NumPy's iterator.
 # `cimport numpy` would import NumPy with this module, so its C API is declared here.
 
-from libc.math cimport NAN
-
-
 cdef extern from "numpy/arrayobject.h" nogil:
     enum:
         NPY_ITER_READONLY, NPY_ITER_WRITEONLY, NPY_ITER_CONTIG, NPY_ITER_ALIGNED, NPY_ITER_NBO
         NPY_ITER_BUFFERED, NPY_ITER_DELAY_BUFALLOC, NPY_ITER_EXTERNAL_LOOP, NPY_ITER_RANGED
-        NPY_ITER_REFS_OK, NPY_CORDER, NPY_UNSAFE_CASTING, NPY_FLOAT32
+        NPY_CORDER, NPY_UNSAFE_CASTING, NPY_FLOAT32
 
     ctypedef struct PyArrayObject
     ctypedef struct PyArray_Descr
@@ -40,14 +37,15 @@ cdef extern from "numpy/arrayobject.h" nogil:
     Py_ssize_t *NpyIter_GetInnerLoopSizePtr(NpyIter *)
 
 
-cdef object _numpy = None
+cdef object _numpy = None, _float32 = None
 
 
 cdef object numpy():
     """Return NumPy. This must be called before any of its C API."""
-    global _numpy
+    global _numpy, _float32
     if _numpy is None:
         _import_array()
+        _float32 = __import__("numpy").dtype("f4")
         _numpy = __import__("numpy")
     return _numpy
 
@@ -72,7 +70,6 @@ cdef int seek(Cursor *cursor, PyArrayObject *array, Slab slab, PyObject *written
     """Go to a slab: to write elements of the dtype `written`, or to read if that is NULL."""
     cdef uint32_t flags = (
         NPY_ITER_BUFFERED | NPY_ITER_DELAY_BUFALLOC | NPY_ITER_EXTERNAL_LOOP | NPY_ITER_RANGED
-        | NPY_ITER_REFS_OK
     )
     cdef uint32_t access = NPY_ITER_CONTIG | NPY_ITER_ALIGNED | NPY_ITER_NBO
     cdef char *error
@@ -128,16 +125,11 @@ cdef const char *gather(Cursor *cursor, PyArrayObject *array, Slab slab) except 
     return cursor.flat.data
 
 
-cdef void widen(const int8_t *codes, float *distances, Py_ssize_t count) noexcept nogil:
-    """Turn every code into NaN. A sum, unlike a choice between floats, is vectorised."""
-    cdef Py_ssize_t index
-    for index in range(count):
-        distances[index] = <float>codes[index] + (<float>NAN if codes[index] < 0 else <float>0)
-
-
 cpdef object parse_dtype(dtype, str argument="dtype"):
     """Return the type in which distances are given."""
-    dtype = numpy().dtype("f4" if dtype is None else dtype)
+    if dtype is None:
+        return _float32
+    dtype = numpy().dtype(dtype)
     if dtype.kind not in ("f", "i"):
         rule = "of a float type, or of a signed integer type for the codes"
         raise TypeError(refusal(argument, rule, dtype))
@@ -149,5 +141,5 @@ cpdef object widened(codes):
     numpy()
     wide = PyArray_SimpleNew(PyArray_NDIM(raw(codes)), PyArray_DIMS(raw(codes)), NPY_FLOAT32)
     cdef float *distances = <float *>PyArray_BYTES(raw(wide))
-    widen(<int8_t *>PyArray_BYTES(raw(codes)), distances, PyArray_SIZE(raw(codes)))
+    chosen_kernel().widen(<int8_t *>PyArray_BYTES(raw(codes)), PyArray_SIZE(raw(codes)), distances)
     return wide

@@ -1,6 +1,5 @@
 # Columns as people hold them. Each is read a slab at a time, and is never converted whole.
 
-from cpython.list cimport PyList_New, PyList_SET_ITEM
 from libc.string cimport memchr
 
 # Rows in a slab: few enough that what one stage writes is still in the cache for the next.
@@ -48,53 +47,25 @@ cdef class Column:
 
 
 @cython.final
-cdef class ListColumn(Column):
-    """A list or tuple."""
-
-    cdef object items
-
-    def __cinit__(self, items):
-        self.items, self.length = items, len(items)
-        self.shape = (self.length,)
-
-    cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
-        with gil:
-            return read_objects(self.copy(first, rows, room), out, room)
-
-    cdef list copy(self, Py_ssize_t first, Py_ssize_t rows, Room *room):
-        """Return some items in a list that no other thread can change."""
-        part = self.items[first:first + rows]
-        if len(part) != rows or len(self.items) != self.length:
-            raise resized(room)
-        return part if type(part) is list else list(part)
-
-
-cdef object resized(Room *room):
-    return RuntimeError(f"{<object>room.name} changed its length while it was being read")
-
-
-@cython.final
-cdef class LazyColumn(Column):
-    """A column whose memory only its library knows: `part` takes a slice, and gives a column.
+cdef class ObjectColumn(Column):
+    """Anything with a length, of whose slices `listed` makes lists of Python objects.
 
     `codes` is the array of integers that it reads, if there is one.
     """
 
-    cdef object part, codes
+    cdef object items, listed, codes
 
-    def __cinit__(self, Py_ssize_t length, part, codes=None):
-        self.length, self.shape, self.part, self.codes = length, (length,), part, codes
+    def __cinit__(self, items, listed=list, codes=None):
+        self.items, self.listed, self.codes, self.length = items, listed, codes, len(items)
+        self.shape = (self.length,)
 
     cdef int run(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1 nogil:
         with gil:
-            return self.read_part(first, rows, room, out)
-
-    cdef int read_part(self, Py_ssize_t first, Py_ssize_t rows, Room *room, kf_cell *out) except -1:
-        cdef Column part = self.part(slice(first, first + rows))
-        if part.shape != (rows,):
-            raise resized(room)
-        keep(room, part)
-        return part.cells(Slab(0, rows), room, out)
+            part = self.items[first:first + rows]  # a list's slice is a copy that no thread changes
+            if len(part) != rows or len(self.items) != self.length:
+                name = <object>room.name
+                raise RuntimeError(f"{name} changed its length while it was being read")
+            return read_objects(part if type(part) is list else self.listed(part), out, room)
 
     cdef list borrowed(self):
         return [] if self.codes is None else [self.codes]
@@ -149,8 +120,7 @@ cdef class ArrayColumn(Column):
         cdef const char *flat
         cdef Py_ssize_t row
         if self.kind == "O":
-            with gil:
-                read_objects(self.objects(slab, room), out, room)
+            self.objects(slab, room, out)
         elif self.kind in "SU":
             self.texts(slab, room, out)
         else:
@@ -166,48 +136,33 @@ cdef class ArrayColumn(Column):
                 out[row].tag = KF_MISSING if flat[row] else out[row].tag
         return 0
 
-    cdef list objects(self, Slab slab, Room *room):
-        cdef PyObject **pointers = <PyObject **>self.elements(slab, room)
-        cdef list items = PyList_New(slab.rows)
-        cdef Py_ssize_t row
-        for row in range(slab.rows):
-            item = None if pointers[row] == NULL else <object>pointers[row]
-            Py_INCREF(item)
-            PyList_SET_ITEM(items, row, item)
-        return items
+    cdef int objects(self, Slab slab, Room *room, kf_cell *out) except -1 nogil:
+        with gil:
+            items = self.array if self.array.ndim == 1 else self.array.flat
+            return read_objects(items[slab.first:slab.first + slab.rows].tolist(), out, room)
 
     cdef int texts(self, Slab slab, Room *room, kf_cell *out) except -1 nogil:
         cdef const char *flat = self.elements(slab, room)
-        cdef char *utf8 = reserve(&room.text, slab.rows * self.width) if self.kind == "U" else NULL
-        cdef const char *text
-        cdef Py_ssize_t row, length
+        cdef Py_ssize_t row, length, width = self.width
+        if self.kind == "U":
+            width //= 4
+            narrow = reserve(&room.text, slab.rows * width)
+            if not to_ascii(<const uint32_t *>flat, slab.rows * width, narrow):
+                return self.objects(slab, room, out)
+            flat = narrow
         for row in range(slab.rows):
-            text, length = flat + row * self.width, self.width
-            if utf8 != NULL:
-                length = encode(<const uint32_t *>text, length // 4, utf8)
-                text, utf8 = utf8, utf8 + length
-            while length and not text[length - 1]:  # NumPy pads with NUL
+            length = width
+            while length and not flat[row * width + length - 1]:  # NumPy pads with NUL
                 length -= 1
-            out[row] = text_cell(text, length)
+            out[row] = text_cell(flat + row * width, length)
         return 0
 
 
-cdef Py_ssize_t encode(const uint32_t *codes, Py_ssize_t count, char *out) noexcept nogil:
-    """Write characters as UTF-8, and return the length."""
-    cdef Py_ssize_t index, length = 0
+cdef bint to_ascii(const uint32_t *characters, Py_ssize_t count, char *out) noexcept nogil:
+    """Write each character as a byte, and return whether that was all of it."""
+    cdef Py_ssize_t index
     cdef uint32_t seen = 0
-    cdef int more
     for index in range(count):
-        seen |= codes[index]
-        out[index] = <char>codes[index]
-    if seen < 0x80:
-        return count
-    for index in range(count):
-        more = (codes[index] >= 0x80) + (codes[index] >= 0x800) + (codes[index] >= 0x10000)
-        out[length] = <char>(codes[index] >> 6 * more | (0xff80 >> more if more else 0))
-        length += 1
-        while more:
-            more -= 1
-            out[length] = <char>(0x80 | codes[index] >> 6 * more & 0x3f)
-            length += 1
-    return length
+        seen |= characters[index]
+        out[index] = <char>characters[index]
+    return seen < 0x80

@@ -64,7 +64,7 @@ cdef class Form:
             return ArrayColumn.__new__(ArrayColumn, value)
         if type(value) is list and self.roles[index] != KF_BLOCKED:
             if type(next(iter(value), None)) in (int, str):
-                return ListColumn.__new__(ListColumn, value)
+                return ObjectColumn.__new__(ObjectColumn, value)
         name, role = self.arguments[index]
         return self.adapt(name, role, value)
 
@@ -201,7 +201,7 @@ cdef class Job:
             if row is None:
                 arrays.append(None)
                 continue
-            shape = self.shape + row.shape
+            shape = self.shape + row.shape if PyArray_NDIM(raw(row)) else self.shape
             if index == 0:
                 arrays.append(self.first_result(row.dtype, shape, out, dtype))
             else:
@@ -213,17 +213,16 @@ cdef class Job:
         """Return the array to fill, and plan how slabs of the `computed` dtype get there."""
         if not self.form.widens:
             dtype = computed
-        elif dtype is None and isinstance(out, numpy().ndarray):
+        elif dtype is None and out is not None and isinstance(out, numpy().ndarray):
             dtype = parse_dtype(out.dtype, "out")
         else:
             dtype = parse_dtype(dtype)
-        array = out if out is not None and self.can_fill(out, dtype, shape) else None
-        if array is None:
-            array = numpy().empty(shape, dtype)
-        if self.form.widens and dtype.kind == "f":
-            self.widens, computed = True, parse_dtype(None)
+        can_fill = out is not None and self.can_fill(out, dtype, shape)
+        array = out if can_fill else numpy().empty(shape, dtype)
+        if self.form.widens and not PyArray_ISINTEGER(raw(array)):
+            self.widens, computed = True, _float32
             self.slab_rows = min(self.slab_rows, WIDENED_ITEMS // self.form.row_sizes[0])
-        if dtype != computed or not PyArray_ISCARRAY_RO(raw(array)):
+        if dtype is not computed or not PyArray_ISCARRAY_RO(raw(array)):
             self.staged_type = computed
         return array
 
@@ -345,7 +344,7 @@ cdef class Job:
                 flat = PyArray_BYTES(array) + items.first * width
             else:
                 flat = reserve(&bench.wide, items.rows * width)
-            widen(<int8_t *>bench.results[0], <float *>flat, items.rows)
+            self.kernel.widen(<int8_t *>bench.results[0], items.rows, <float *>flat)
         if self.staged_type is not None:
             seek(&bench.out, array, items, <PyObject *>self.staged_type)
             transfer(bench.out.iterator, flat, width, True)

@@ -62,6 +62,7 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct kf_kernel:
         const char *name
+        void (*widen)(const int8_t *codes, size_t count, float *distances) noexcept nogil
 
     const kf_kernel kf_scalar
     const kf_kernel *kf_supported_kernel(int index)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._errors import as_integer, is_bool, refusal
-from knightfast._native import ArrayColumn, ArrowColumn, Column, LazyColumn, ListColumn
+from knightfast._native import ArrayColumn, ArrowColumn, Column, ObjectColumn
 from knightfast._squares import NUMBERS, is_bare_number, is_null, parse_mask
 
 Array: TypeAlias = NDArray[Any]
@@ -84,7 +84,7 @@ class _Argument:
                 type(value), "to_list", None
             )
             if listed:
-                return LazyColumn(len(value), lambda rows: ListColumn(listed(value[rows])))
+                return ObjectColumn(value, listed)
         self._check(column.foreign_type)
         self._check_width(column.holds_bytes)
         return column
@@ -103,7 +103,7 @@ class _Argument:
             return ArrayColumn(array, nulls)
         if array.ndim > 1 or nulls is not None:  # only NumPy itself can read a StringDType
             return ArrayColumn(array.astype(object), nulls)
-        return LazyColumn(len(array), lambda rows: ListColumn(array[rows].tolist()))
+        return ObjectColumn(array, np.ndarray.tolist)
 
     def _of_sequence(self, items: Sequence[Any]) -> Column:
         if self._role == "blocked" and _may_be_squares(items):
@@ -118,7 +118,7 @@ class _Argument:
             self._check("bool")
         elif items and isinstance(items[0], float) and all(isinstance(x, float) for x in items):
             self._check("float" if any(x == x for x in items) else None)
-        return ListColumn(items)
+        return ObjectColumn(items)
 
     def _of_nested(self, items: Sequence[Any]) -> Column:
         # As objects, so that Python's ints never pass through float64.
@@ -149,9 +149,7 @@ class _Argument:
             return self._of_arrow(value.__arrow_array__())
         if not isinstance(value, pandas.api.extensions.ExtensionArray):
             return None
-        if hasattr(value, "_data") and hasattr(
-            value, "_mask"
-        ):  # nullable; no public name has these
+        if hasattr(value, "_data") and hasattr(value, "_mask"):  # nullable; it has no public name
             return self._of_array(value._data, value._mask)
         if isinstance(value, pandas.arrays.NumpyExtensionArray):  # which holds Python strings too
             return self._of_array(np.asarray(value))
@@ -161,18 +159,16 @@ class _Argument:
         self._check(None if foreign_type and value.isna().all() else foreign_type)
         codes = value.codes if isinstance(value, pandas.Categorical) else None
         if codes is None or len(value.categories) > _FEW_CATEGORIES:
-            return LazyColumn(len(value), lambda rows: _of_extension(value[rows]), codes)
+            return ObjectColumn(value, _objects_of, codes)
         categories = np.fromiter([*value.categories, None], object)
-        return LazyColumn(len(value), lambda rows: ArrayColumn(categories[codes[rows]]), codes)
+        return ObjectColumn(codes, lambda part: categories[part].tolist(), codes)
 
 
-def _of_extension(part: Any) -> Column:
+def _objects_of(part: Any) -> list[Any]:
     """The nulls are taken out first, or pandas would turn the integers into floats."""
-    nulls = np.asarray(part.isna())
-    present = np.asarray(part[~nulls])
-    filled = np.zeros(len(part), present.dtype if present.dtype.kind in "iub" else object)
-    filled[~nulls] = present
-    return ArrayColumn(filled, nulls)
+    objects, is_present = np.full(len(part), None), ~np.asarray(part.isna())
+    objects[is_present] = np.asarray(part[is_present])
+    return list(objects)
 
 
 def _exports_arrow(value: object) -> bool:
@@ -186,9 +182,8 @@ def _is_nested(item: object) -> bool:
 
 
 def _foreign_type(dtype: Any) -> str | None:
-    return (
-        None if dtype.kind in "iuSUTO" else {"f": "float", "b": "bool"}.get(dtype.kind, str(dtype))
-    )
+    names = {"f": "float", "b": "bool"}
+    return None if dtype.kind in "iuSUTO" else names.get(dtype.kind, str(dtype))
 
 
 def _is_void(array: Array, nulls: Array | None) -> bool:

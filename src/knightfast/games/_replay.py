@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from knightfast._errors import refusal
-from knightfast._native import Column, ListColumn
+from knightfast._native import Column, ObjectColumn
 from knightfast._position.position import Position
 from knightfast._workers import share
 from knightfast.batch._boards import Boards, boards
@@ -63,7 +63,7 @@ def _column(name: str, value: Any) -> Column:
             raise ValueError(refusal(name, "a column of one dimension", column.shape))
         return column
     if isinstance(column, str) or (column is None and name == "fens"):
-        return ListColumn([column])
+        return ObjectColumn([column])
     raise TypeError(refusal(name, "a column of text", value))
 
 

@@ -3,6 +3,7 @@
 
 #define TARGET
 #include "../rules/lanes.h"
+#include "../widen.h"
 
 static void empty_distance(kf_columns columns, size_t row, size_t stop, void *out) {
     for (int8_t *moves = out; row < stop; row++)
@@ -40,4 +41,4 @@ static void distance_map(kf_columns columns, size_t row, size_t stop, void *out)
 const kf_kernel kf_scalar = {
     "scalar", 1,     {empty_distance, distance, mask_distance, count_paths, distance_map},
     NULL,     judge, guard_kings,
-    survey};
+    survey,   widen};

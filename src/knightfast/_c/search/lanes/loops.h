@@ -9,6 +9,7 @@
 #include "map.h"
 
 #include "../../read/lanes.h"
+#include "../../widen.h"
 
 #define KF_INTERNAL_LANES words
 #define KF_INTERNAL_INLINE INLINE
@@ -20,4 +21,5 @@ const kf_kernel KERNEL = {NAME,
                           read_placements,
                           judge,
                           guard_kings,
-                          survey};
+                          survey,
+                          widen};
