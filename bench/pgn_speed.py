@@ -80,7 +80,7 @@ def answer(source: Any, workers: int = 1) -> tuple[int, int]:
     for chunk in games.read(source, workers=workers):
         distance = batch.position_distance(chunk.boards, "outpost", avoid="pawns").distance
         positions += len(chunk)
-        routes += int(np.count_nonzero(distance >= 0))
+        routes += int(np.count_nonzero(~np.isnan(distance)))
     return positions, routes
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import chess
-import numpy as np
 import pyarrow as pa
 
 import knightfast as kf
@@ -66,8 +65,7 @@ def beside_rivals(fens: list[str]) -> list[list[str]]:
     ]
     answers = {name: call() for name, call in rivals.items()}
     for _, call, _, rival in races:
-        found = call()
-        check(found if isinstance(found, list) else np.maximum(found, -1), answers[rival])
+        check(call(), answers[rival])
 
     calls = [*rivals.values(), *(call for _, call, _, _ in races)]
     times = race(calls, kernels=[""] * len(rivals) + [kernel for _, _, kernel, _ in races])
@@ -102,10 +100,7 @@ def from_boards(fens: list[str], target: str) -> list[list[str]]:
     }
     safely, soundly, maps, *reports = (call() for call in calls.values())
     for avoid, found, facts in zip(("attacked", "losing"), (safely, soundly), reports, strict=True):
-        check(
-            np.maximum(found.distance, -1),
-            [each.distance(target, avoid=avoid) for each in positions],
-        )
+        check(found.distance, [each.distance(target, avoid=avoid) for each in positions])
         check(
             facts.reach, [knight.reach for each in positions for knight in each.report(avoid=avoid)]
         )

@@ -1,10 +1,14 @@
-"""Distances between squares, one at a time and by the column, each beside its rival."""
+"""Distances between squares, one at a time and by the column, each beside its rival.
+
+The rivals give int8, so `batch` is asked for that too, except in the row that says float32.
+"""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import chess
+import numpy as np
 
 import knightfast as kf
 from knightfast import batch, core, pure
@@ -59,7 +63,7 @@ def by_kernel(name: str, questions: workloads.Questions) -> Iterator[Row]:
     for kernel in batch.kernels():
         yield versus(
             f"`batch.distance`, *{name}*, {kernel}",
-            lambda: batch.distance(start, end, blocked=blocked),
+            lambda: batch.distance(start, end, blocked=blocked, dtype=np.int8),
             "Numba",
             lambda: numba_rivals.distance(start, end, blocked),
             kernel,
@@ -69,48 +73,54 @@ def by_kernel(name: str, questions: workloads.Questions) -> Iterator[Row]:
 def columns() -> Iterator[Row]:
     start, end, blocked = questions = workloads.blocked()
     yield from by_kernel("blocked", questions)
+    yield versus(
+        "`batch.distance`, *blocked*, as float32 (the default)",
+        lambda: batch.distance(start, end, blocked=blocked),
+        "the same as int8",
+        lambda: batch.distance(start, end, blocked=blocked, dtype=np.int8),
+    )
     yield from by_kernel("dense", workloads.dense())
     yield versus(
         "`batch.distance`, *empty*",
-        lambda: batch.distance(start, end),
+        lambda: batch.distance(start, end, dtype=np.int8),
         "NumPy `take` from a table",
         lambda: rivals.by_take(start, end),
     )
     starts, ends, _ = map(list, zip(*questions.head(1_000_000).names(), strict=True))
     yield versus(
         "`batch.distance`, two lists of names",
-        lambda: batch.distance(starts, ends),
+        lambda: batch.distance(starts, ends, dtype=np.int8),
         "a comprehension over a dict",
         lambda: rivals.by_dict(starts, ends),
     )
-    for name, squares in {
-        "distance_map": [start],
-        "count_paths": [start, end],
-        "path": [start, end],
+    for name, (squares, options) in {
+        "distance_map": ([start], {"dtype": np.int8}),
+        "count_paths": ([start, end], {}),
+        "path": ([start, end], {}),
     }.items():
         yield versus(
             f"`batch.{name}`",
-            partial(getattr(batch, name), *squares, blocked=blocked),
+            partial(getattr(batch, name), *squares, blocked=blocked, **options),
             "Numba",
             partial(getattr(numba_rivals, name), *squares, blocked),
         )
     yield versus(
         "`batch.distance`, `workers=2`",
-        lambda: batch.distance(start, end, blocked=blocked, workers=2),
+        lambda: batch.distance(start, end, blocked=blocked, dtype=np.int8, workers=2),
         "one worker",
-        lambda: batch.distance(start, end, blocked=blocked),
+        lambda: batch.distance(start, end, blocked=blocked, dtype=np.int8),
     )
 
 
 def small_calls() -> Iterator[Row]:
     """Each call has fresh rows, so that no contender's branches are learnt."""
-    ours, theirs = batch.distance, numba_rivals.distance
+    ours, theirs, int8 = batch.distance, numba_rivals.distance, np.int8
     for rows in (1, 100, 1000):
         whole = workloads.blocked(min(200_000, 10_000 * rows))
         calls = list(zip(*(column.reshape(-1, rows) for column in whole), strict=True))
         yield versus(
             f"`batch.distance`, a call of {rows:,} (ns a call)",
-            lambda calls=calls: [ours(start, end, blocked=mask) for start, end, mask in calls],
+            lambda calls=calls: [ours(a, b, blocked=mask, dtype=int8) for a, b, mask in calls],
             "Numba",
             lambda calls=calls: [theirs(start, end, mask) for start, end, mask in calls],
         )

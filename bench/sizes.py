@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import chess
 import matplotlib.pyplot as plt
+import numpy as np
 import pyarrow as pa
 
 from knightfast import batch, pure
@@ -55,14 +56,14 @@ CONTENDERS = {
         Contender("Numba", lambda q: partial(numba_rivals.distance, *q)),
         Contender("networkx", by_networkx, 10**4),
         Contender("pure Python", by_pure, 10**5),
-        *ours(lambda q: partial(batch.distance, q.start, q.end, blocked=q.blocked)),
+        *ours(lambda q: partial(batch.distance, q.start, q.end, blocked=q.blocked, dtype=np.int8)),
         Contender(FLOOR, lambda q: partial(numba_rivals.floor, *q)),
     ],
     "empty": [
         Contender("NumPy `table[s, e]`", lambda q: lambda: rivals.TABLE[q.start, q.end]),
         Contender("NumPy `take`", lambda q: partial(rivals.by_take, q.start, q.end)),
         Contender("python-chess", by_chess, 10**5),
-        *ours(lambda q: partial(batch.distance, q.start, q.end)),
+        *ours(lambda q: partial(batch.distance, q.start, q.end, dtype=np.int8)),
     ],
 }
 
@@ -135,7 +136,9 @@ def draw(times: Times, path: Path) -> None:
 def scaling(questions: Questions) -> str:
     """Return a sentence on all the rows beside a tenth of them, timed in turns."""
     both = [questions.head(len(questions.start) // 10), questions]
-    calls = [partial(batch.distance, q.start, q.end, blocked=q.blocked) for q in both]
+    calls = [
+        partial(batch.distance, q.start, q.end, blocked=q.blocked, dtype=np.int8) for q in both
+    ]
     tenth, whole = race(calls)
     return (
         f"Timed in turns, a row of *blocked* takes {whole / (10 * tenth):.2f} times as long among "

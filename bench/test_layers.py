@@ -17,7 +17,9 @@ WAYS = {
     "pure": lambda: [pure.distance(a, b, blocked=mask) for a, b, mask in NAMES],
     "facade": lambda: [kf.distance(a, b, blocked=mask) for a, b, mask in NAMES],
     "core": lambda: [core.distance(a, b, mask) for a, b, mask in NUMBERS],
-    "batch": lambda: batch.distance(QUESTIONS.start, QUESTIONS.end, blocked=QUESTIONS.blocked),
+    "batch": lambda: batch.distance(
+        QUESTIONS.start, QUESTIONS.end, blocked=QUESTIONS.blocked, dtype=np.int8
+    ),
 }
 
 

@@ -16,10 +16,10 @@ _SHORTEST_TIMING = 0.02  # seconds
 
 
 def as_array(answers: Any) -> Any:
-    """Return answers with -1 for None, as arrays have it."""
+    """Return answers with -1 for None and for NaN, as arrays of integers have it."""
     if isinstance(answers, list):
         return np.array([-1 if each is None else each for each in answers])
-    return answers
+    return np.nan_to_num(answers, nan=-1) if isinstance(answers, np.ndarray) else answers
 
 
 def check(ours: Any, theirs: Any) -> None:

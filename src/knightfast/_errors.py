@@ -102,13 +102,9 @@ class RowError(_AboutRow, ValueError):
     fault, and `reason` is the message without the row.
     """
 
-    __module__ = "knightfast.batch"
-
 
 class RowTypeError(_AboutRow, TypeError):
     """A row holds a value of the wrong type. It has the attributes of a `RowError`."""
-
-    __module__ = "knightfast.batch"
 
 
 class BadRows(list[RowError | RowTypeError]):

@@ -40,12 +40,12 @@ def test_routes_to_several_ends(open_end):
         assert found.paths[row] == kf.count_paths(START[row], ends, **rules)
 
 
-def test_bad_rows_are_listed_under_the_callers_names():
+def test_bad_rows_are_listed():
     bad = BadRows()
-    found = _answers.routes([0, "z9", 0], [17, 17, 1.5], bad=bad, names={"start": "from"})
+    found = _answers.routes([0, "z9", 0], [17, 17, 1.5], bad=bad)
     assert (found.distance.tolist(), found.path) == ([1, -2, -2], None)
-    assert [(error.row, error.argument) for error in bad] == [(1, "from"), (2, "end")]
-    assert bad[0].reason.startswith("from must be a square")
+    assert [(error.row, error.argument) for error in bad] == [(1, "start"), (2, "end")]
+    assert bad[0].reason.startswith("start must be a square")
 
 
 def test_positions_and_each_knight():

@@ -58,6 +58,10 @@ __all__ = [
     "square_name",
 ]
 
+# Signatures, tracebacks and pickles then show the names that users write.
+for _class in (Boards, Code, PositionDistance, PositionReport, RowError, RowTypeError):
+    _class.__module__ = __name__
+
 if not TYPE_CHECKING:  # or every misspelt name would pass
 
     def __getattr__(name):

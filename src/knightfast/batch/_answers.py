@@ -1,11 +1,9 @@
 """All of a row's answers from one search, for tables and frames.
 
 Columns are as in `batch`, and distances are int8, with codes. A bad row raises; or, if `bad` is
-given, is marked as by errors="coerce" and has its error added there. `names` maps an argument's
-name in `batch` to the one that errors are to use.
+given, is marked as by errors="coerce" and has its error added there.
 """
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +13,8 @@ import knightfast._native as native
 from knightfast._errors import BadRows
 from knightfast.batch._boards import boards, column_of
 from knightfast.batch._forms import COUNT, DISTANCE, PATH, POSITION, ROUTE, SQUARE, ColumnLike, form
-from knightfast.batch._reports import Joiner, PositionReport, report_of
+from knightfast.batch._positions import position_report
+from knightfast.batch._reports import PositionReport
 
 
 class Answers(NamedTuple):
@@ -38,11 +37,10 @@ def routes(
     path: bool = False,
     count: bool = False,
     bad: BadRows | None = None,
-    names: Mapping[str, str] = {},
 ) -> Answers:
     """Search to `end`, or to the nearest of the mask `ends`. `also_blocked` is for every row."""
     roles = ROUTE if ends is None else ROUTE | {"end": "mask"}
-    asked = form(roles, DISTANCE, PATH if path else None, COUNT if count else None, **names)
+    asked = form(roles, DISTANCE, PATH if path else None, COUNT if count else None)
     values = start, end if ends is None else ends, blocked
     distance, *traced = native.route_answers(asked, values, also_blocked, open_end, _errors(bad))
     return Answers(distance, None, *traced)
@@ -56,19 +54,21 @@ def positions(
     plies: int | None = None,
     knight: ColumnLike = None,
     side: ColumnLike = None,
+    avoid: str = "occupied",
+    capture: bool = True,
+    safe_end: bool = True,
+    legal: bool = True,
     path: bool = False,
     count: bool = False,
     bad: BadRows | None = None,
-    names: Mapping[str, str] = {},
-    **rules: Any,
 ) -> Answers:
-    """Search from each position's best knight. `rules` are avoid, capture, safe_end and legal."""
-    results = DISTANCE, SQUARE, PATH if path else None, COUNT if count else None
-    asked, values = (
-        form(POSITION, *results, **names),
+    """Search from each position's best knight."""
+    asked = form(POSITION, DISTANCE, SQUARE, PATH if path else None, COUNT if count else None)
+    values, rules = (
         (column_of(fens), moves, target, knight, side),
+        (avoid, capture, safe_end, legal),
     )
-    return Answers(*native.positions(asked, values, plies, _rules(**rules), _errors(bad), 1, "i1"))
+    return Answers(*native.positions(asked, values, plies, rules, _errors(bad), 1, np.int8))
 
 
 def each_knight(
@@ -80,16 +80,12 @@ def each_knight(
     path: bool = False,
     count: bool = False,
     bad: BadRows | None = None,
-    names: Mapping[str, str] = {},
     **rules: Any,
 ) -> tuple[PositionReport, Answers]:
     """Report on every knight, and give each entry's answers. A bad row has one, on square -1."""
-    roles = POSITION | {"target": "target mask"} if target is None else POSITION
-    values = column_of(fens), moves, 0 if target is None else target, None, None
-    joiner = Joiner(len(PositionReport._fields))
-    asked = form(roles, **names)
-    native.positions(asked, values, plies, _rules(**rules), _errors(bad), 1, collect=joiner.add)
-    report = report_of(joiner.columns, np.dtype(np.int8))
+    report = position_report(
+        fens, target, moves=moves, plies=plies, dtype=np.int8, errors=_errors(bad), **rules
+    )
     if not (path or count):
         return report, Answers(report.distance, report.square, None, None)
 
@@ -103,11 +99,5 @@ def each_knight(
     return report, found._replace(knight=knight)
 
 
-def _rules(
-    avoid: str = "occupied", capture: bool = True, safe_end: bool = True, legal: bool = True
-) -> tuple[str, bool, bool, bool]:
-    return avoid, capture, safe_end, legal
-
-
-def _errors(bad: BadRows | None) -> object:
+def _errors(bad: BadRows | None) -> Any:
     return "raise" if bad is None else bad

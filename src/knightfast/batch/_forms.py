@@ -40,11 +40,7 @@ POSITION = {
 }
 
 
-def form(roles: dict[str, str], *results: NDArray[Any] | None, **names: str) -> native.Form:
-    """Return the form of a call with these arguments in this order, and these results.
-
-    `names` gives other names by which errors call the arguments.
-    """
-    arguments = [(names.get(name, name), role) for name, role in roles.items()]
+def form(roles: dict[str, str], *results: NDArray[Any] | None) -> native.Form:
+    """Return the form of a call with these arguments in this order, and these results."""
     gives_distances = any(result is DISTANCE or result is MAP for result in results)
-    return native.Form(arguments, results, gives_distances, adapt)
+    return native.Form(list(roles.items()), results, gives_distances, adapt)

@@ -24,8 +24,9 @@ from knightfast.batch._reports import Joiner, PositionReport, report_of
 
 def _forms(*results: NDArray[Any] | None) -> tuple[Form, Form]:
     """Return the forms of a question: with `target`, and with `target_mask`."""
-    by_mask = form(POSITION | {"target": "target mask"}, *results, target="target_mask")
-    return form(POSITION, *results), by_mask
+    roles = list(POSITION.items())
+    roles[2] = "target_mask", "target mask"
+    return form(POSITION, *results), form(dict(roles), *results)
 
 
 _DISTANCE, _MAP, _REPORT = _forms(DISTANCE, SQUARE), _forms(MAP), _forms()
