@@ -18,7 +18,7 @@ else:
 BLOCK = 1 << 20
 """The bytes read at a time: enough to hide Python's overhead, few enough to stay in cache."""
 
-_STEP = 1 << 16  # what follows each stream is copied, and a file may hold millions
+_STEP = 1 << 18  # what follows each stream is copied, and a file may hold millions
 _WINDOW = zstd.DecompressionParameter.window_log_max
 
 DECOMPRESSORS: dict[str, Callable[[], Any]] = {

@@ -103,14 +103,6 @@ def _read_source(
         yield from read_inputs(stack.enter_context(closing(found)), options, encoding)
 
 
-def read_contents(
-    contents: Iterable[Any], *, at: At, errors: Errors, workers: int, name: str
-) -> Generator[Chunk, None, None]:
-    """As `read_inputs`, for the `Content` of `_streams`."""
-    found = (Input(content.name, content.blocks, ExitStack()) for content in contents)
-    return read_inputs(found, Options(at, errors, workers))
-
-
 def read_inputs(
     found: Iterable[Input], options: Options, encoding: str | None = None
 ) -> Generator[Chunk, None, None]:
