@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import pytest
 
-from knightfast._files.reading import source
-
 
 class Answered(NamedTuple):
     status: int
@@ -41,9 +39,3 @@ def batch(command, tmp_path, monkeypatch):
         return Answered(*command("batch", name, *flags))
 
     return run
-
-
-@pytest.fixture
-def small_pieces(monkeypatch):
-    """Makes a few hundred rows fill many blocks."""
-    monkeypatch.setattr(source, "PIECE", 251)

@@ -24,7 +24,6 @@ def test_the_example(batch):
     assert done.err == "knightfast: 5 rows: 4 ok, 1 unreachable\n"
 
 
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("workers", [1, 3])
 @pytest.mark.parametrize("open_end", [False, True])
 @pytest.mark.parametrize("target", [None, "e5", "h8 a8 d4"])
@@ -133,7 +132,6 @@ def test_a_bad_row_is_marked_and_the_run_goes_on(batch, row, reason):
     assert "3 rows: 2 ok, 1 invalid (line 3)" in done.err
 
 
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_line_numbers_count_titles_empty_lines_and_breaks_in_cells(batch, newline):
     stretch = ["g2,a8,x"] * 40 + ["", ",,", 'g2,a8,"two', 'lines"', "g2,a8", "g2,oops,x"]
@@ -143,23 +141,9 @@ def test_line_numbers_count_titles_empty_lines_and_breaks_in_cells(batch, newlin
     assert f"7 invalid (lines {', '.join(map(str, bad[:5]))} and 2 more)" in done.err
 
 
-@pytest.mark.usefixtures("small_pieces")
 def test_strict_stops_at_the_first_bad_row(batch):
     text = "start,end\n" + "g2,a8\n" * 300 + "g2,z9\n" * 300
     assert "line 302: end must be a square" in batch(text, "--strict", "--workers", 4).refusal()
-
-
-def test_masks_that_a_spreadsheet_rounded_get_one_warning(batch):
-    masks = [
-        "18446462598732800000",
-        "18446462598732840960",
-        "100000000000000",
-        "-9223372036854770000",
-    ]
-    done = batch("start,end,blocked\n" + "".join(f"g2,a5,{mask}\n" for mask in masks))
-    assert done.status == 0
-    assert done.err.count("warning") == 1
-    assert "lines 2, 5: a mask has only zeros after its 15th digit" in done.err
 
 
 def test_blockers_as_pandas_saves_a_list(batch):

@@ -2,17 +2,12 @@
 
 import datetime
 import json
-import random
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
-from knightfast._files.reading import delimited
-from knightfast._files.values import as_json, as_text, interval_text
-from knightfast._files.writing import writers
 
 LONE_KNIGHT = "8/8/8/8/8/8/8/N7 w"
 
@@ -123,22 +118,6 @@ def test_times_beyond_the_calendar_are_written_as_duckdb_reads_them(batch):
                 assert duckdb.sql(f"select '{text}'::{kind} = '{cell}'::{kind}").fetchall()[0][0]
 
 
-def test_intervals_are_written_as_duckdb_writes_them(tmp_path):
-    duckdb = pytest.importorskip("duckdb")
-    spans = [
-        "3 days",
-        "0 seconds",
-        "14 months 1 day 1.5 seconds",
-        "100 hours",
-        "2 years 10 seconds",
-    ]
-    values = ", ".join(f"(interval '{span}')" for span in spans)
-    path = str(tmp_path / "spans.parquet")
-    duckdb.sql(f"select x, x::text as text from (values {values}) as given(x)").write_parquet(path)
-    table = pq.read_table(path)
-    assert interval_text(table["x"].chunk(0)).to_pylist() == table["text"].to_pylist()
-
-
 @pytest.mark.parametrize(
     ("values", "kind", "text"),
     [
@@ -147,17 +126,20 @@ def test_intervals_are_written_as_duckdb_writes_them(tmp_path):
         ([[[], None, ['a"b']]], None, '[[], null, ["a\\"b"]]'),
         ([[1, 2]], pa.list_(pa.int8(), 2), "[1, 2]"),
         ([[("a", 1)]], pa.map_(pa.string(), pa.int8()), '[["a", 1]]'),
-        ([{"at": datetime.datetime(2024, 2, 1)}], None, '{"at": "2024-02-01 00:00:00"}'),
+        ([{"at": datetime.datetime(2024, 2, 1)}], None, '{"at": "2024-02-01 00:00:00.000000"}'),
         ([-800_000], pa.date32(), "-0221-09-04"),
-        ([[datetime.datetime(9999, 12, 31, 23)]], None, '["9999-12-31 23:00:00"]'),
+        ([[datetime.datetime(9999, 12, 31, 23)]], None, '["9999-12-31 23:00:00.000000"]'),
         ([datetime.timedelta(days=1)], None, "1 day, 0:00:00"),
     ],
 )
-def test_values_as_text(values, kind, text):
-    column = pa.array([None, *values, None], kind).slice(1)
-    assert as_text(column).to_pylist() == [text, None]
+def test_values_as_text(batch, values, kind, text):
+    column = pa.array([None, *values], kind)
+    data = parquet(start=["g2"] * 2, end=["a8"] * 2, x=column)
+    assert batch(data, "--verbatim").column("x") == ["", text]
     in_json = text if pa.types.is_nested(column.type) else json.dumps(text)
-    assert as_json(column).to_pylist() == [in_json, "null"]
+    first, second = batch(data, "--format", "jsonl").out.splitlines()
+    assert '"x": null,' in first
+    assert f'"x": {in_json},' in second
 
 
 def test_a_value_that_cannot_be_written_is_no_traceback(batch):
@@ -165,10 +147,7 @@ def test_a_value_that_cannot_be_written_is_no_traceback(batch):
     assert "leave it out" in batch(parquet(start=["g2"], end=["a8"], span=spans)).refusal()
 
 
-@pytest.mark.usefixtures("small_pieces")
-def test_a_wide_table_in_every_format(batch, monkeypatch):
-    monkeypatch.setattr(writers, "_MOST_ARRAYS", 300)
-    monkeypatch.setattr(writers, "_ROW_GROUP_BYTES", 20_000)
+def test_a_wide_table_in_every_format(batch):
     rows = [
         {"start": "g2", "end": "a8"} | {f"c{i}": f"{n}.{i}" for i in range(99)} for n in range(60)
     ]
@@ -178,26 +157,6 @@ def test_a_wide_table_in_every_format(batch, monkeypatch):
     assert batch(text, "--format", "tsv").rows("\t")[1:] == [[*r.values(), "4", "ok"] for r in rows]
     batch(text, "-o", "out.parquet")
     assert pq.read_table("out.parquet").to_pylist() == expected
-    assert pq.read_metadata("out.parquet").num_row_groups > 1
-
-
-@pytest.mark.usefixtures("small_pieces")
-@pytest.mark.parametrize(
-    "flags", ["", "--within 3", "--format tsv", "--format jsonl", "--verbatim"]
-)
-def test_rows_that_are_copied_whole_come_out_as_any_others(batch, monkeypatch, flags):
-    rng = random.Random(11)
-    cells = [*["", " ", "x", "-5", "é", "a;b", "c3", "\t"] * 20, "=A1", ",", '"q"']
-    rows = [
-        [rng.choice(cells), *rng.choices(["g2", "a8", "b3", "", "9"], k=2), rng.choice(cells)]
-        for _ in range(600)
-    ]
-    ends = rng.choices(["\n", "\r\n", "\r"], [50, 50, 1], k=len(rows))
-    text = "x,start,end,y\n" + "".join(map(str.__add__, map(",".join, rows), ends))
-    whole = batch(text, *flags.split())
-    monkeypatch.setattr(delimited, "read_unquoted", lambda *_: None)
-    assert whole == batch(text, *flags.split())
-    assert whole.status == 1
 
 
 def test_thousands_of_columns_without_a_name(batch):

@@ -3,8 +3,6 @@
 import pytest
 
 FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-PUZZLE = f"00008,{FEN},e2e4 e7e5,1500,https://lichess.org/x#1\n"
-PUZZLES = "PuzzleId,FEN,Moves,Rating,GameUrl\n" + PUZZLE
 
 
 @pytest.mark.parametrize(
@@ -61,10 +59,6 @@ def test_a_choice_by_content_is_announced(batch):
     assert "no header: reading column 2 as start, column 3 as end;" in batch("7,g2,a8,99\n").err
 
 
-def test_a_column_that_may_hold_the_blockers_is_pointed_out(batch):
-    assert "'mask' is not read; if it holds" in batch("start,end,mask\ng2,a8,5\n").err
-
-
 @pytest.mark.parametrize(
     ("text", "flags", "message"),
     [
@@ -95,14 +89,3 @@ def test_refusals_come_before_any_output(batch, text, flags, message):
     done = batch(text, *flags.split())
     assert message in done.refusal()
     assert done.out == ""
-
-
-@pytest.mark.parametrize("text", [PUZZLES, PUZZLE])
-@pytest.mark.parametrize(
-    ("flags", "warnings"),
-    [("", 1), ("--plies 1", 1), ("--moves-column 3", 1), ("--moves-column 3 --plies 1", 0)],
-)
-def test_lichess_puzzles_get_one_warning(batch, text, flags, warnings):
-    done = batch(text, "--target", "e5", *flags.split())
-    assert done.status == 0
-    assert done.err.count("warning") == done.err.count("--plies 1") == warnings

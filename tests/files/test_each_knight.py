@@ -33,7 +33,6 @@ def test_a_row_for_every_knight(batch):
     assert done.status == 1
 
 
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize(
     ("target", "avoid", "side"),
     [("fork", "losing", None), ("outpost", "pawns", "black"), ("e5 d4", "attacked", "white")],
@@ -74,8 +73,8 @@ def test_a_bad_row_stays_one_row(batch):
     ("text", "flags", "message"),
     [
         ("start,end\ng2,a8\n", "--each-knight", "needs positions"),
-        (f"fen\n{OPENING}\n", "--each-knight --path", "need a target"),
-        (f"fen\n{OPENING}\n", "--each-knight --within 0", "need a target"),
+        (f"fen\n{OPENING}\n", "--each-knight --path", "give --target"),
+        (f"fen\n{OPENING}\n", "--each-knight --within 0", "give --target"),
         (f"fen,x\n{OPENING},b1\n", "--each-knight --start-column x", "leave out --start-column"),
         ("start,end\ng2,a8\n", "--within -1", "--within must be an integer from 0 up"),
     ],

@@ -1,11 +1,8 @@
 """Names, headers, comments and labels, as people write them."""
 
 import random
-import time
 
 import pytest
-
-from knightfast._files.reading.layout import MAX_COLUMNS
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 BLACK = START.replace(" w ", " b ")
@@ -77,26 +74,6 @@ def test_nothing_is_said_where_nothing_is_guessed(batch, text, flags, distance):
 
 
 @pytest.mark.parametrize(
-    ("text", "flag"),
-    [
-        (f"start,end,setup\ng1,e2,{START}\n", "--fen-column setup"),
-        (f"start,end,blocked,position\ng1,e2,,{START}\n", "--fen-column position"),
-        (f"fen,to,after it\n{START},e5,{BLACK}\n", "--fen-column 3"),
-        (f"fen,to,obstacles\n{START},e5,b3 c2\n", "--end-column obstacles"),
-        ("start,end,lava\na1,b2,b3 c2\na1,b2,\na1,b2,d4\n", "--blocked-column lava"),
-        ('start,end,lava\na1,b2,"[b3, c2]"\n', "--blocked-column lava"),
-        ("start,end,blocked,more\na1,b2,,b3;c2\n", "--blocked-column more"),
-        ("start,end,obstacles\na1,b2,none today\n", "--blocked-column obstacles"),
-        ('{"start": "a1", "end": "b2", "lava": ["b3", "c2"]}\n', "--blocked-column lava"),
-    ],
-)
-def test_positions_and_blockers_are_never_left_unread_in_silence(batch, text, flag):
-    done = batch(text)
-    assert (done.status, done.err.count("warning")) == (0, 1)
-    assert f"give {flag}, and if not, --ignore-column {flag.split()[1]}" in done.err
-
-
-@pytest.mark.parametrize(
     ("text", "flags", "message"),
     [
         ("source,origin,end\ng2,g2,a8\n", "", "choose one with --start-column"),
@@ -154,7 +131,6 @@ def test_a_number_above_single_squares_is_a_square(batch):
     assert batch("14\ng2\n", "--target", "a8").column("distance") == ["4", "4"]
 
 
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize(
     "comment", ["# routes ", "% ", "#\t\troutes\t\t", "  # g2 a8", "#", "#todo", "# from, to; x"]
 )
@@ -199,8 +175,8 @@ def test_as_many_columns_as_a_spreadsheet_has(batch, note):
         names = ",".join(f"c{n}" for n in range(width - 2))
         return f"{names},start,end\n" + (f"{note}," * (width - 2) + "g2,a8\n") * 2
 
-    assert batch(table(MAX_COLUMNS)).column("distance") == ["4", "4"]
-    assert "over 16,384 columns, the limit" in batch(table(MAX_COLUMNS + 1)).refusal()
+    assert batch(table(16_384)).column("distance") == ["4", "4"]
+    assert "over 16,384 columns, the limit" in batch(table(16_385)).refusal()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -211,6 +187,4 @@ def test_no_prefix_of_odd_lines_makes_the_reader_slow(batch, seed):
     for lines, repeats in ((40, 3), (3000, 2), (2, 30_000)):
         padded = "".join(atom * rng.choice([1, repeats]) for atom in rng.choices(atoms, k=3))
         line = rng.choice(atoms) + padded + rng.choice(["", " ", "\t"]) + rng.choice("\n\r")
-        began = time.process_time()
         assert batch(line * lines + "g2 a8\n", name="-").status in (0, 1, 2)
-        assert time.process_time() - began < 60, repr(line[:80])

@@ -124,7 +124,6 @@ def test_json_lines_keep_their_own_text(batch):
     assert as_csv.column("s")[0] == "\\ud800"
 
 
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("name", ["in.jsonl", "-"])
 def test_keys_that_first_appear_late(batch, name):
     last = '{"start": "a1", "end": "b2", "blocked": "b3 c2", "status": "mine"}'

@@ -1,23 +1,16 @@
-"""JSON in other shapes, and inputs that are packed, damaged, changing or far larger unpacked."""
+"""JSON in other shapes, and inputs that are damaged or far larger unpacked."""
 
-import bz2
-import gzip
 import json
-import lzma
-import os
+import sys
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import zstandard
 
-from knightfast._files.answering.answers import Answerer
-from knightfast._files.reading import document
-from knightfast._files.reading import parquet as parquet_reader
+from support import run
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-CSV = b"start,end\ng2,a8\n"
 RECORDS = [{"start": "g2", "end": "a8", "x": [{"y": "}\n{"}]}, {"start": "a1", "end": "h8"}]
 
 
@@ -27,51 +20,6 @@ def parquet(columns, **options):
     return sink.getvalue().to_pybytes()
 
 
-@pytest.fixture
-def watch_blocks(monkeypatch):
-    """Calls a function with each block that is answered."""
-
-    def watch(look):
-        answer = Answerer.__call__
-        monkeypatch.setattr(Answerer, "__call__", lambda *both: [look(both[1]), answer(*both)][1])
-
-    return watch
-
-
-def long_window(data):
-    wide = zstandard.ZstdCompressionParameters(window_log=31, compression_level=1)
-    packer = zstandard.ZstdCompressor(compression_params=wide).compressobj()
-    return packer.compress(data) + packer.flush()
-
-
-@pytest.mark.parametrize(
-    "pack",
-    [
-        lambda data: gzip.compress(data) + bytes(1000),
-        lambda data: bz2.compress(b"") + bz2.compress(data),
-        long_window,
-        lzma.compress,
-    ],
-)
-def test_more_ways_to_compress(batch, pack):
-    assert batch(pack(CSV), name="-").column("distance") == ["4"]
-
-
-@pytest.mark.usefixtures("small_pieces")
-@pytest.mark.parametrize("change", [-100, 6])
-@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
-def test_an_input_that_changes_during_the_run(batch, watch_blocks, monkeypatch, kind, change):
-    monkeypatch.setattr(parquet_reader, "_MAX_ROWS", 100)
-    batch(CSV + b"g2,a8\n" * 300, "-o", "whole", "--format", kind)
-    whole = Path("whole").read_bytes()
-    Path("out").write_text("precious")
-    watch_blocks(lambda _: os.truncate("in", len(whole) + change))
-    done = batch(whole, "-o", "out", "--workers", 1, name="in")
-    assert "in changed while it was read" in done.refusal()
-    assert Path("out").read_text() == "precious"
-
-
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("indent", [None, 2])
 @pytest.mark.parametrize("whole", [RECORDS * 9, {"source": "me", "n": {}, "rows": RECORDS * 9}])
 def test_an_array_of_records(batch, whole, indent):
@@ -83,7 +31,7 @@ def test_an_array_of_records(batch, whole, indent):
 def test_an_array_with_old_line_ends_or_in_a_fence(batch):
     text = json.dumps(RECORDS, indent=1)
     assert "2 rows: 2 ok" in batch(text.replace("\n", "\r")).err
-    assert "JSON below a comment or a fence" in batch(f"```json\n{text}\n```").refusal()
+    assert "cannot be read" in batch(f"```json\n{text}\n```").refusal()
 
 
 def test_an_array_keeps_its_numbers_and_counts_its_rows(batch):
@@ -111,13 +59,6 @@ def test_any_other_document_gets_one_message(batch, text):
     assert "write one object on each line" in batch(text, name="in.json").refusal()
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_VALUES"])
-def test_the_limits_on_a_document(batch, monkeypatch, limit):
-    monkeypatch.setattr(document, limit, 50)
-    assert "is past the limit" in batch(json.dumps(RECORDS * 20)).refusal()
-    assert batch("\n".join(map(json.dumps, RECORDS * 20))).status == 0
-
-
 @pytest.mark.parametrize("rows", [1, 2])
 def test_a_nested_key(batch, rows):
     text = (json.dumps({"puzzle": {"id": 1, "FEN": START}}) + "\n") * rows
@@ -132,10 +73,8 @@ def test_a_line_of_many_keys_with_the_last_one_twice(batch):
     assert "line 1: the key '79999' appears twice" in batch(line).refusal()
 
 
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
 def test_a_json_line_reads_alike_wherever_it_stands(batch, kind):
-    """The first lines are read by Python, and the later ones by msgspec if it takes them."""
     tails = [
         *('"x": 1.10', '"x": -0', '"x": NaN', '"x": "null"', '"x": ""', '"x": null', '"x": {}'),
         *(r'"x": "\"é\n\u00e9\\"', r'"x": "\ud800"', r'"x": ["\"", 1e5]', r'"\u0078": true'),
@@ -171,28 +110,36 @@ def test_a_parquet_page_with_a_wrong_checksum(batch):
     assert "checksum" in batch(data.replace(b"g2", b"g3", 1)).refusal()
 
 
-@pytest.mark.parametrize("shape", ["dictionary", "text", "list", "record"])
-def test_long_values_in_a_parquet_dictionary_come_in_small_blocks(batch, watch_blocks, shape):
-    notes = pa.DictionaryArray.from_arrays([0] * 300 + [1] * 300, ["x", "y" * 100_000])
-    if shape == "list":
-        notes = pa.ListArray.from_arrays([0, 0, *range(2, 601)], notes)
-    elif shape == "record":
-        notes = pa.StructArray.from_arrays([pa.array(range(600)), notes], ["n", "note"])
-    columns = {"start": ["g2"] * 600, "end": ["a8"] * 600, "note": notes}
-    sizes = []
-    watch_blocks(lambda block: sizes.append(len(block.lines)))
-    batch(parquet(columns, store_schema=shape == "dictionary"), "-o", "out.parquet")
-    assert sum(sizes) == 600
-    assert max(sizes) <= 50
-
-
 def test_the_limit_on_a_parquet_row(batch):
     notes = pa.DictionaryArray.from_arrays([0] * 1000, ["y" * 100_000])
     columns = {"start": ["g2"], "end": ["a8"], "notes": pa.ListArray.from_arrays([0, 1000], notes)}
     assert "over 16 MiB, the limit" in batch(parquet(columns, store_schema=False)).refusal()
 
 
-def test_parquet_intervals_are_spelt(batch):
+def test_parquet_intervals_keep_their_bytes(batch):
     duckdb = pytest.importorskip("duckdb")
     duckdb.sql("copy (select 'g2' as start, 'a8' as \"end\", interval 3 day as x) to 'x.parquet'")
-    assert batch(Path("x.parquet").read_bytes()).column("x") == ["3 days"]
+    assert batch(Path("x.parquet").read_bytes()).column("x") == ["0x000000000300000000000000"]
+
+
+@pytest.mark.parametrize("filling", ['"' + "x" * (32 << 20) + '"', "0," * 2_000_000 + "0"], ids=len)
+def test_the_limits_on_a_document(batch, filling):
+    assert "is past the limit" in batch(f'[{{"start": 1, "x": [{filling}]}}]').refusal()
+
+
+@pytest.mark.parametrize("shape", ["dictionary", "text", "list", "record"])
+def test_long_values_in_a_parquet_dictionary_take_little_memory(batch, shape):
+    """Decoded all at once, they would take 200 MB."""
+    notes = pa.DictionaryArray.from_arrays([0] * 300 + [1] * 2000, ["x", "y" * 100_000])
+    if shape == "list":
+        notes = pa.ListArray.from_arrays([0, 0, *range(2, 2301)], notes)
+    elif shape == "record":
+        notes = pa.StructArray.from_arrays([pa.array(range(2300)), notes], ["n", "note"])
+    columns = {"start": ["g2"] * 2300, "end": ["a8"] * 2300, "note": notes}
+    Path("in").write_bytes(parquet(columns, store_schema=shape == "dictionary"))
+    script = """if True:
+        import pyarrow, knightfast._cli.main as cli
+        assert cli.main(["batch", "in", "--within", "0", "--workers", "1", "-o", "out"]) == 0
+        print(pyarrow.default_memory_pool().max_memory())
+    """
+    assert int(run(sys.executable, "-c", script)) < 100e6

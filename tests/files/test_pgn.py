@@ -216,3 +216,33 @@ def test_san_after_a_fen(batch):
     text = "fen,m\nstartpos,1. e4 {a comment} Nc6 2. Nf3\n"
     done = batch(text, "--moves-column", "m", "--target", "e5", "--plies", 2, "--side", "black")
     assert done.column("best_knight") == ["c6"]
+
+
+def test_a_kept_name_that_no_game_has(batch):
+    done = answer(batch, GAMES, "--keep", "Result,WhiteRating")
+    assert answer(batch, FIRST, "--keep", "Result", "--at", "99").status == 0
+    assert "no game has 'WhiteRating'; the tags are Event, WhiteElo, Result" in done.err
+    assert answer(batch, FIRST, "--keep", "WhiteRating").status == 1
+    assert answer(batch, LAST + FIRST, "--keep", "whiteelo").status == 0
+
+
+def test_own_names_match_in_any_case_but_for_the_fen_tag(batch):
+    fen = "4k3/8/8/8/8/8/8/1N2K3 w - - 0 1"
+    game = f'[FEN "{fen}"]\n\n1. Nc3 {{[%eval 0.5]}} *'
+    done = answer(batch, game, "--keep", "Fen,FEN,EVAL,Ply", "--at", 1)
+    assert done.rows()[0][3:-3] == ["fen", "FEN", "eval"]
+    assert done.rows()[1][3:-3] == ["4k3/8/8/8/8/2N5/8/4K3 b - - 1 1", fen, "0.5"]
+
+
+def test_long_tags_are_kept_up_to_a_limit(batch):
+    def game(length):
+        return f'[Event "{"x" * length}"]\n\n{"Nf3 Nf6 Ng1 Ng8 " * 6}*\n\n'
+
+    text = game(800) * 2000 + game(65_537) + game(65_536)
+    done = answer(batch, text, "--keep", "Event", "-o", "out.parquet")
+    table = pq.read_table("out.parquet")
+    assert [len(tag or "") for tag in table["Event"].to_pylist()] == (
+        [800] * 50_000 + [0] + [65_536] * 25
+    )
+    assert "the tag Event of game 2001 is over 65,536 characters" in done.err
+    assert done.status == 1

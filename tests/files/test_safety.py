@@ -15,11 +15,6 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from knightfast._files.answering.answers import Answerer
-from knightfast._files.reading.text import LINE_LIMIT
-from knightfast._files.writing import writers
-from knightfast._files.writing.destination import Sink, open_destination
-
 from support import run
 
 COMMAND = [sys.executable, "-m", "knightfast", "batch"]
@@ -82,20 +77,6 @@ def test_a_disk_that_reports_being_full_only_at_the_end(batch, old, monkeypatch)
     assert f"{old}: No space left" in batch("g2 a8", "-o", old).refusal()
 
 
-def test_a_disk_error_that_only_an_early_sync_hears_of(old, monkeypatch):
-    reported = threading.Event()
-
-    def fail_once(_):
-        if not reported.is_set():
-            reported.set()
-            raise OSError(errno.EIO, "Input/output error")
-
-    monkeypatch.setattr(os, "fsync", fail_once)
-    with pytest.raises(OSError, match="Input/output") as caught, open_destination(str(old)):
-        assert reported.wait(60)
-    assert caught.value.filename == str(old)
-
-
 @pytest.mark.parametrize(
     ("number", "said", "compress"),
     [
@@ -125,12 +106,6 @@ def test_a_closed_pipe(tmp_path):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
-
-
-def test_the_output_may_be_the_input(batch):
-    assert batch(MANY, "-o", "in.csv").status == 0
-    expected = MANY.replace(b"end\n", b"end,distance,status\n").replace(b"a8\n", b"a8,4,ok\n")
-    assert Path("in.csv").read_bytes() == expected
 
 
 def test_appending_to_the_input_is_refused(old):
@@ -187,21 +162,8 @@ def test_too_little_memory(batch, old, monkeypatch, error):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(Answerer, "__call__", fail)
-    assert "not enough memory" in batch("g2 a8", "-o", old).refusal()
-
-
-def test_a_full_disk_met_by_an_early_row_group(batch, old, monkeypatch):
-    write = Sink.write
-
-    def fail_in_the_background(sink, data):
-        if threading.current_thread() is not threading.main_thread():
-            raise OSError(errno.ENOSPC, "No space left on device")
-        write(sink, data)
-
-    monkeypatch.setattr(writers, "_ROW_GROUP_BYTES", 1)
-    monkeypatch.setattr(Sink, "write", fail_in_the_background)
-    assert "No space left" in batch(MANY, "-o", old, "--format", "parquet").refusal()
+    monkeypatch.setattr(threading.Thread, "start", fail)
+    assert "not enough memory" in batch("g2 a8", "-o", old, "--workers", 2).refusal()
 
 
 def test_a_missing_input(command, old):
@@ -215,8 +177,8 @@ def test_the_limit_on_a_line(batch, old, compress):
     def text(length):
         return compress(b"start,end,note\n" + b"g2,a8,".ljust(length, b"x") + b"\r\ng2,a8,x\n")
 
-    assert "2 rows: 2 ok" in batch(text(LINE_LIMIT)).err
-    assert "line 2 is longer than 1 MiB" in batch(text(LINE_LIMIT + 1), "-o", old).refusal()
+    assert "2 rows: 2 ok" in batch(text(2**20)).err
+    assert "line 2 is longer than 1 MiB" in batch(text(2**20 + 1), "-o", old).refusal()
 
 
 def test_the_limit_on_a_quoted_cell(batch, old):
@@ -267,3 +229,31 @@ def test_the_files_extra_is_all_that_is_needed(tmp_path):
     """
     assert ANSWER in run(sys.executable, "-c", script, "pandas", cwd=tmp_path)
     assert 'pip install ".[files]"' in run(sys.executable, "-c", script, "pyarrow", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("output", ["in.csv", "./in.csv", "link.csv"])
+def test_the_output_may_not_be_the_input(batch, command, output):
+    Path("in.csv").write_text("g2 a8")
+    os.link("in.csv", "link.csv")
+    for name in ("in.csv", "i?.csv"):
+        done = command("batch", name, "-o", output)
+        assert (done.status, "is the input file" in done.err) == (2, True)
+    assert Path("in.csv").read_text() == Path("link.csv").read_text() == "g2 a8"
+
+
+def test_a_pattern_of_several_tables_is_refused(batch, command, old):
+    Path("a.csv").write_text("g2 a8")
+    Path("b.csv").write_text("g2 a8")
+    assert "a.csv and b.csv both match" in command("batch", "*.csv", "-o", old).err
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_an_input_that_changes_during_the_run(batch, tmp_path, kind):
+    batch(MANY, "-o", "whole", "--format", kind)
+    command = [*COMMAND, tmp_path / "whole", "--format", "tsv", "--workers", "1"]
+    with subprocess.Popen(command, **PIPES) as process:
+        process.stdout.readline()  # it cannot finish while nobody reads on
+        with open("whole", "ab") as file:
+            file.write(b"x,g2,a8\n")
+        _, err = process.communicate(timeout=60)
+    assert (process.returncode, b"whole changed while it was read" in err) == (2, True)

@@ -13,10 +13,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knightfast._files.answering.answers import Answerer
-from knightfast._files.reading import quoting, source
-from knightfast._files.reading import text as text_module
-
 CLEAN = "start,end,blocked,note\ng2,a8,,café\na1,b2,b3 c2,1.10\na1,h8,,00008\n"
 DISTANCES = ["4", "", "6"]
 FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
@@ -131,15 +127,6 @@ def test_a_table_that_begins_with_a_fen_is_not_epd(batch, separator):
     assert done.column("distance", separator) == ["2", "1"]
 
 
-@pytest.mark.usefixtures("small_pieces")
-def test_windows_1252_that_first_appears_late(batch):
-    data = b"start,end,note\n" + "g2,a8,é\n".encode() + b"g2,a8,x\n" * 200 + b"g2,a8,\x80\xe9\x81\n"
-    done = batch(data, name="-")
-    assert done.column("note") == ["é", *["x"] * 200, "€é\x81"]
-    assert "line 203: text that is not UTF-8 was read as Windows-1252" in done.err
-
-
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("later", ["x", '"quoted, properly"', '""'])
 def test_a_stray_quote_swallows_no_rows(batch, later):
     done = batch('start,end,note\ng2,a8,"stray\n' + "a1,h8,x\n" * 100 + f"b1,c3,{later}\n")
@@ -154,12 +141,6 @@ def test_quotes_that_do_not_enclose_a_cell_stay(batch):
     assert "warning" not in done.err
 
 
-def test_two_stray_quotes_that_pair_up_are_reported(batch):
-    done = batch('start,end,note\ng2,a8,"stray\na1,h8,x\nb1,c3,5"\nb1,c3,"a, b,\nand c"\n')
-    assert "line 2: a quoted cell holds lines that look like rows" in done.err
-
-
-@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("note", ["x", '"x"'])
 def test_ragged_rows_keep_their_order_and_their_cells(batch, note):
     tails = ["", f",{note}", f",{note},y,"]
@@ -174,38 +155,14 @@ def test_ragged_rows_keep_their_order_and_their_cells(batch, note):
     notes=st.lists(st.text('",;\r\n\t\0 é=x', max_size=12), max_size=30),
     separator=st.sampled_from(",;\t"),
     style=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    piece=st.integers(64, 300),
 )
-def test_cells_come_out_as_they_went_in(batch, monkeypatch, notes, separator, style, piece):
-    monkeypatch.setattr(source, "PIECE", piece)
+def test_cells_come_out_as_they_went_in(batch, notes, separator, style):
     rows = [["a", "start", "end", "b"], *([note, "g2", "a8", note[::-1]] for note in notes)]
     text = io.StringIO()
     csv.writer(text, delimiter=separator, quoting=style).writerows(rows)
     done = batch(text.getvalue(), "--verbatim")
     assert [row[:4] for row in done.rows(separator)] == rows
     assert done.status == 0
-
-
-@settings(suppress_health_check=list(HealthCheck))
-@given(body=st.lists(st.sampled_from([*'"",,\n\r x', "g2,a8,"]), max_size=90).map("".join))
-def test_any_text_reads_alike_in_small_blocks(batch, monkeypatch, body):
-    text = "start,end,note\ng2,a8,x\n" + body
-    whole = batch(text)
-    with monkeypatch.context() as patch:
-        patch.setattr(source, "PIECE", 25)
-        assert batch(text) == whole
-
-
-@given(st.text('"""",,\n\r x').map("{}\n".format))
-def test_cells_are_cut_as_a_pattern_of_the_rule_cuts_them(text):
-    cell = re.compile(r'(?: *"((?:[^"]|"")*+)" *|([^,\r\n]*))(,|\r\n|\r|\n)')
-    rows, ends = [[]], []
-    for found in cell.finditer(text):
-        rows[-1].append(found[2] if found[1] is None else found[1].replace('""', '"'))
-        if found[3] != ",":
-            rows, ends = [*rows, []], [*ends, found.end()]
-    split = quoting.split_rows(text.encode(), ",")
-    assert (split.cells.to_pylist(), split.ends.tolist()) == (rows[:-1], ends)
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, zstd, pzstd])
@@ -232,9 +189,9 @@ def archive(member):
         (archive("a.csv"), "is a zip archive; unpack it"),
         (b"\xfd7zXZ\0\0", "cannot be decompressed as xz"),
         ('{\n  "start": "g2"\n}', "one JSON document, not JSON Lines"),
-        ("<html><table>", "is HTML or XML"),
+        ("<html><table>", "is HTML"),
         (bytes(range(256)) * 4, "neither text nor Parquet"),
-        (CLEAN.encode("utf-16")[:-1], "begins as UTF-16 but is damaged"),
+        (CLEAN.encode("utf-16")[:-1], "is not valid utf-16"),
         ("", "is empty"),
         ("\n \n", "holds no rows"),
         ("g2,a8\nstart,end\na1,h8\n", "line 2 looks like the header"),
@@ -275,22 +232,55 @@ def test_lists_are_blockers_and_not_an_end_that_the_target_replaces(batch):
     assert done.column("distance") == ["", "", "1"]
 
 
-@pytest.mark.parametrize(("name", "cell"), [("side", "black"), ("moves", "e2e4")])
-def test_a_column_that_looks_like_a_rule_is_reported_as_unread(batch, name, cell):
-    assert f"the column '{name}' is not read" in batch(f"fen,to,{name}\n{FEN},e5,{cell}\n").err
+@settings(suppress_health_check=list(HealthCheck))
+@given(body=st.text('"""",,\n\r x').map("{}\n".format))
+def test_cells_are_cut_as_a_pattern_of_the_rule_cuts_them(batch, body):
+    cell = re.compile(r'(?: *"((?:[^"]|"")*+)" *|([^,\r\n]*))(,|\r\n|\r|\n)')
+    rows = [[]]
+    for found in cell.finditer(body):
+        rows[-1].append(found[2] if found[1] is None else found[1].replace('""', '"'))
+        rows += [[]] * (found[3] != ",")
+    width = 2 + body.count(",")
+    expected = [row + [""] * (width - len(row)) for row in rows if "".join(row).strip()]
+    header = "sep=,\nstart,end" + "," * (width - 2)
+    done = batch(f"{header}\ng2,a8\n{body}", "--verbatim")
+    assert [row[:width] for row in done.rows()[2:]] == expected
 
 
-@pytest.mark.parametrize("note", ["x", "two\r\nlines"])
-def test_short_rows_under_a_wide_header_come_in_small_blocks(batch, monkeypatch, note):
-    monkeypatch.setattr(text_module, "MAX_CELLS", 700)
-    sizes, answer = [], Answerer.__call__
-    monkeypatch.setattr(
-        Answerer,
-        "__call__",
-        lambda self, block: sizes.append(len(block.lines)) or answer(self, block),
-    )
-    cell = note if note == "x" else f'"{note}"'
-    done = batch("start,end,note" + "," * 97 + "\n" + f"g2,a8,{cell}\r\n" * 30 + "z9,a8\n")
-    assert sorted(sizes) == [3, 7, 7, 7, 7]
-    assert done.column("note") == [note] * 30 + [""]
-    assert f"line {2 + 30 * len(note.splitlines())}: start must be" in done.err
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_rows_are_whole_wherever_a_block_ends(batch, newline):
+    """Each row is 37 bytes or so, and nearly all of it lies inside quotes."""
+    note = f'a{newline}"b",{newline}' + "c" * 20
+    row = 'g2,a8,"' + note.replace('"', '""') + f'"{newline}'
+    done = batch(f"start,end,note{newline}" + row * 90_000 + f'z9,a8,"open{newline}a1,h8,x')
+    assert done.column("note") == [note] * 90_000 + ['"open', "x"]
+    assert "line 270002: start must be" in done.err
+
+
+def test_short_rows_under_a_wide_header(batch):
+    done = batch("start,end" + "," * 998 + "\n" + "g2,a8\n" * 3000 + "z9,a8\n")
+    assert done.out.count("g2,a8" + "," * 998 + ",4,ok\n") == 3000
+    assert "line 3002: start must be" in done.err
+
+
+@pytest.mark.parametrize("lines_before", [0, 3000])
+@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Карпов"), ("cp1252", "Hübner café")])
+def test_an_encoding_is_told_however_late_it_shows(batch, encoding, name, lines_before):
+    text = "start,end,note\n" + f"g2,a8,{'x' * 1000}\n" * lines_before + f"g2,a8,{name}\n"
+    done = batch(text.encode(encoding), name="-")
+    assert (done.status, done.column("note")[-1]) == (0, name)
+    assert f"read standard input as {encoding}" in done.err
+
+
+def test_an_encoding_can_be_named(batch):
+    data = "start,end,note\ng2,a8,Łódź\n".encode("cp1250")
+    assert batch(data, "--encoding", "cp1250").column("note") == ["Łódź"]
+    assert "line 2 of in.csv is not valid utf-8" in batch(data, "--encoding", "utf-8").refusal()
+    assert "encoding must be" in batch(data, "--encoding", "klingon").refusal()
+
+
+@pytest.mark.parametrize("between", ["a1,h8,x\n", ""])
+def test_rows_that_two_stray_quotes_have_joined_are_invalid(batch, between):
+    done = batch(f'start,end,note\ng2,a8,"stray\n{between}b1,c3,5"\nb1,c3,"a, b,\nand c"\n')
+    assert (done.status, done.column("distance")) == (1, ["", "1"])
+    assert "line 2: two stray quotes have joined several rows" in done.err

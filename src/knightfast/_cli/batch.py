@@ -10,7 +10,9 @@ from typing import Literal, NoReturn
 
 from knightfast._cli import common
 from knightfast._cli.common import Commands
-from knightfast._errors import needs_extra, parse_count, refusal
+from knightfast._errors import needs_extra, parse_count, refusal, shown
+from knightfast._native import parse_target
+from knightfast._workers import parse_workers
 
 _COLUMNS = {
     "start": "starts, or beside a FEN the knights (default: start, from or knight)",
@@ -18,14 +20,14 @@ _COLUMNS = {
     "blocked": "blockers (default: blocked)",
     "fen": "positions (default: fen)",
     "moves": "UCI or SAN moves to play first; without a FEN, from the initial position",
+    "side": "beside a FEN, the sides whose knights answer (default: side)",
 }
 
 _EXAMPLES = """\
 examples:
   knightfast batch questions.csv -o answers.csv --path
   knightfast batch openings.epd --target outpost --avoid pawns
-  knightfast batch lichess_db_puzzle.csv.zst -o out.parquet \\
-      --moves-column Moves --plies 1 --target check --avoid attacked
+  knightfast batch lichess_db_puzzle.csv.zst -o out.parquet --target check --avoid attacked
   knightfast batch games.pgn.zst --target fork --at 20-60 --within 2 --keep Result,fen
   knightfast batch openings.epd --each-knight --avoid losing
 
@@ -56,6 +58,7 @@ def register(commands: Commands) -> None:
         help='the end for every row: squares, or for positions "check", "outpost" or "fork"',
     )
     common.add_blocked(parser)
+    add("--encoding", help="of the input, such as cp1251 (default: told from the content)")
     add("--strict", action="store_true", help="stop at the first invalid row")
     add(
         "--workers",
@@ -106,42 +109,49 @@ def run(args: argparse.Namespace) -> int:
     """Answer the file."""
     try:
         with needs_extra("files", "knightfast batch"):
-            from knightfast._files import job
-            from knightfast._files.request import Request
+            from knightfast._files.clues import Choices
+            from knightfast._files.run import run
+            from knightfast._tables import Question
     except ModuleNotFoundError:
         raise
     except (ImportError, MemoryError) as error:  # as under a low `ulimit -v`
         cause = str(error).strip().rpartition("\n")[2] or "there is not enough memory"
         raise ValueError(f"NumPy or pyarrow cannot be loaded: {cause}") from None
 
-    if args.each_knight and args.start_column is not None:
+    roles = {role: c for role in _COLUMNS if (c := getattr(args, f"{role}_column")) is not None}
+    if args.each_knight and "start" in roles:
         raise ValueError("--each-knight answers for every knight; leave out --start-column")
-    choices = {role: getattr(args, f"{role}_column") for role in _COLUMNS}
-    request = Request(
-        input=args.input,
-        output=args.output,
-        format=args.format,
-        columns={role: choice for role, choice in choices.items() if choice is not None},
-        ignored=args.ignore_column,
-        target=args.target and " ".join(dict.fromkeys(args.target)),
-        blocked=common.blocked_mask(args) if args.blocked else None,
+    if args.side and "side" in roles:
+        raise ValueError("give one of --side and --side-column")
+    args.choices = Choices(roles, args.ignore_column)
+    args.for_positions = common.rule_flags_given(args)
+    args.for_positions += ["--each-knight"] if args.each_knight else []
+    args.for_positions += ["--side-column"] if "side" in roles else []
+    for_tables = {"--blocked": args.blocked, "--open-end": args.open_end}
+    for_tables |= {"--ignore-column": args.ignore_column, "--plies": args.plies is not None}
+    args.for_tables = [*(f"--{role}-column" for role in roles), *filter(for_tables.get, for_tables)]
+    args.needs_target = not args.each_knight or args.path or args.count or args.within is not None
+    args.target = args.target and " ".join(dict.fromkeys(args.target))
+    if args.target is not None and parse_target(args.target, "--target")[1]:
+        args.for_positions.append(f"--target {shown(args.target)}")
+    parse_count(args.within or 0, "--within")
+    parse_count(args.plies or 0, "--plies")
+    args.at = None if args.at is None else _parse_at(args.at)
+    args.workers = min(parse_workers(args.workers), 2 if args.each_knight else 4)
+    rules = common.rules(args)
+    question = Question(
+        target=args.target,
+        blocked=common.blocked_mask(args),
         open_end=args.open_end,
         plies=args.plies,
-        rules=common.rules(args),
-        rule_flags=common.rule_flags_given(args),
-        at=None if args.at is None else _parse_at(args.at),
-        keep=[name.strip() for names in args.keep for name in names.split(",") if name.strip()],
-        within=None if args.within is None else parse_count(args.within, "--within"),
+        side=rules.pop("side"),
+        rules=rules,
         each_knight=args.each_knight,
         path=args.path,
-        count=args.count,
-        strict=args.strict,
-        verbatim=args.verbatim,
-        workers=args.workers,
+        count_paths=args.count,
     )
     with _unwinding_on_signals():
-        invalid_rows = job.run(request, common.note)
-    return common.UNREACHABLE if invalid_rows else common.ANSWERED
+        return common.ANSWERED if run(args, question, common.note) else common.UNREACHABLE
 
 
 def _parse_at(text: str) -> range | Literal["last"]:

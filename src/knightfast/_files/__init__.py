@@ -1,6 +1,6 @@
-"""Files of questions in, the same files with answers out: the work of `knightfast batch`.
+"""The file command. A row goes one way, in a `pyarrow.RecordBatch`:
 
-`job.run` is the way in. One thread reads the input and cuts it into blocks of about a megabyte;
-workers parse (reading/), answer (answering/) and encode (writing/) the blocks; the first thread
-writes them in order. The modules beside this one serve all three stages.
+read (delimited, records, parquet, pgn) -> roles -> cells -> knightfast._tables -> write
+
+`run` is the loop, and the place to begin reading.
 """

@@ -1,6 +1,16 @@
-# The quotes of CSV, for the file command. _files/reading/quoting.py states the rule.
+# CSV in and out, for the file command.
+#
+# A cell is quoted if a quote opens it and another closes it, spaces aside, right before a separator
+# or a line end. Any other quote is an ordinary character. The usual parsers, Arrow's among them,
+# let a stray quote run on over the rows below.
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.string cimport memchr, strcspn
+
+
+cdef struct SplitRow:
+    int32_t cells, end, lines  # the cells, bytes and lines up to this row's end
+    int32_t is_filled, has_open_quote
 
 
 cdef inline bint ends_cell(char byte, char separator) noexcept nogil:
@@ -13,68 +23,88 @@ cdef inline const char *past_spaces(const char *at) noexcept nogil:
     return at
 
 
+cdef inline const char *cell_end(const char *at, char separator) noexcept nogil:
+    cdef char[4] stops = [c"\n", c"\r", separator, 0]
+    at += strcspn(at, stops)
+    while at[0] == 0:
+        at += 1 + strcspn(at + 1, stops)
+    return at
+
+
 cdef const char *closing_quote(const char *at, const char *end, char separator) noexcept nogil:
-    """Return the quote that closes a cell whose text begins at `at`, or NULL."""
+    """Return the quote that closes a cell whose text begins at `at`; or NULL, or else `end`."""
     while at < end:
         if at[0] == c'"' and at[1] != c'"':
             return at if ends_cell(past_spaces(at + 1)[0], separator) else NULL
         at += 1 + (at[0] == c'"')
-    return NULL
+    return end
 
 
-def split_cells(bytes data not None, char separator):
-    """Cut whole lines into cells, without their quotes.
+cdef inline bint is_visible(const char *at, const char *end) noexcept nogil:
+    """Tell whether a text has more than control characters and spaces, no-break ones included."""
+    while at < end and (<uint8_t>at[0] <= 32 or <uint8_t>at[0] in (0xC2, 0xA0)):
+        at += 1
+    return at < end
 
-    Returns the cells' text, and then as int32: where each cell ends in it, each row in the cells
-    and each row in `data`; and the rows in which a quote is not closed. Ends begin with a 0.
+
+def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint is_last):
+    """Cut whole lines into cells, for at most so many rows. A line feed as separator cuts lines.
+
+    Unless the data is the last, it stops before a row whose quote may yet be closed. Returns the
+    cells' text, where each cell ends in it (int32), and SplitRows. The last two begin with zeros.
     """
-    if (data and not data.endswith((b"\r", b"\n"))) or len(data) >= 2**31:
+    cdef Py_ssize_t size = len(data), count = 0, length = 0, quotes
+    if not 0 < size < 2**31 or data[size - 1] not in b"\r\n":
         raise ValueError("the data must be whole lines, of less than 2 GB")
-    cdef const char *at = data
-    cdef const char *start = at
-    cdef const char *end = at + len(data)
+    cdef const char *start = <const char *>&data[0]
+    cdef const char *end = start + size
+    cdef const char *at = start
     cdef const char *opening
     cdef const char *closing
-    cdef Py_ssize_t cells = 0, rows = 0, unclosed = 0, length = 0, quotes, room = len(data) + 1
     cdef Buffer scratch = Buffer(NULL, 0)
-    cdef int32_t *cell_ends = <int32_t *>reserve(&scratch, room * (4 * sizeof(int32_t) + 1))
-    cdef int32_t *row_cells = cell_ends + room
-    cdef int32_t *row_ends = row_cells + room
-    cdef int32_t *unclosed_rows = row_ends + room
-    cdef char *text = <char *>(unclosed_rows + room)
+    most = max(min(most, size), 0)
+    cdef SplitRow *rows = <SplitRow *>reserve(&scratch, (most + 2) * sizeof(SplitRow) + 5 * size)
+    cdef int32_t *cell_ends = <int32_t *>(rows + most + 1)
+    cdef char *text = <char *>(cell_ends + size + 1)
+    cdef SplitRow row = SplitRow(0, 0, 0, False, False)
 
-    cell_ends[0] = row_cells[0] = row_ends[0] = 0
+    rows[0], cell_ends[0] = row, 0
     with nogil:
-        while at < end:
+        while at < end and count < most:
             opening, closing = past_spaces(at), NULL
-            if opening[0] == c'"':
+            if opening[0] == c'"' and separator != c"\n":
                 closing = closing_quote(opening + 1, end, separator)
-            if closing != NULL:
+                if closing == end and not is_last:
+                    break
+                if closing == end or closing == NULL:
+                    closing, quotes = NULL, 0
+                    while not ends_cell(opening[0], separator):
+                        quotes, opening = quotes + (opening[0] == c'"'), opening + 1
+                    row.has_open_quote |= quotes % 2
+            if closing == NULL:
+                closing = cell_end(at, separator)
+                memcpy(text + length, at, closing - at)
+                length, at = length + (closing - at), closing
+            else:
                 at = opening + 1
                 while at < closing:
                     text[length], length = at[0], length + 1
+                    row.lines += at[0] == c"\n" or (at[0] == c"\r" and at[1] != c"\n")
                     at += 1 + (at[0] == c'"')
                 at = past_spaces(closing + 1)
-            else:
-                quotes = 0
-                while not ends_cell(at[0], separator):
-                    text[length], length, quotes = at[0], length + 1, quotes + (at[0] == c'"')
-                    at += 1
-                unclosed_rows[unclosed] = <int32_t>rows
-                unclosed += quotes & (opening[0] == c'"')
-            cells += 1
-            cell_ends[cells] = <int32_t>length
-            at += 1 + (at[0] == c"\r" and at[1] == c"\n")
-            if (at - 1)[0] != separator:
-                rows += 1
-                row_cells[rows], row_ends[rows] = <int32_t>cells, <int32_t>(at - start)
+            row.cells += 1
+            cell_ends[row.cells] = <int32_t>length
+            at += 1 + (at[0] == c"\r" and at + 1 < end and at[1] == c"\n")
+            if (at - 1)[0] in b"\r\n":
+                row.end, row.lines = <int32_t>(at - start), row.lines + 1
+                row.is_filled = is_visible(text + cell_ends[rows[count].cells], text + length)
+                count += 1
+                rows[count], row.has_open_quote = row, False
     try:
         return (
             text[:length],
-            (<char *>cell_ends)[:4 * (cells + 1)],
-            (<char *>row_cells)[:4 * (rows + 1)],
-            (<char *>row_ends)[:4 * (rows + 1)],
-            (<char *>unclosed_rows)[:4 * unclosed],
+            (<char *>cell_ends)[:4 * (rows[count].cells + 1)],
+            (<char *>rows)[:sizeof(SplitRow) * (count + 1)],
         )
     finally:
         release(&scratch)
@@ -98,45 +128,32 @@ cdef char *write_cell(char *out, kf_cell cell, char separator) noexcept nogil:
     return out + 1
 
 
-def join_cells(cells, Py_ssize_t height, char separator, openings=None):
-    """Return the lines of a table: an Arrow array of text, column after column.
-
-    Each of `openings` is a line end, and then the start of a row, which is copied as it is.
-    """
-    cdef ArrowChunk table = text_chunk(cells), starts = None
+def join_cells(cells, Py_ssize_t height, char separator):
+    """Return the lines of a table, given as one Arrow array of text, column after column."""
+    cdef ArrowChunk table
+    (table,) = chunks_of(cells)
     cdef Py_ssize_t row, place, count = table.array.length
-    cdef Py_ssize_t size = 2 * text_size(table) + 3 * count
-    cdef kf_cell cell
-    if openings is not None:
-        starts = text_chunk(openings)
-        size += text_size(starts)
-    if height < 1 or count % height or (starts is not None and starts.array.length != height):
-        raise ValueError("the columns must be of one height")
-    lines = PyBytes_FromStringAndSize(NULL, size)
+    if table.layout != OFFSETS or not 0 < height <= count or count % height:
+        raise ValueError("the columns must be text, not all null, and of one height")
+    cdef kf_cell first = table.text_at(0), cell = table.text_at(count - 1)
+    cdef Py_ssize_t size = cell.bits + cell.tag - first.bits
+    cdef bint needs_quotes = False
+    cdef char special
+    for special in [separator, c'"', c"\r", c"\n"]:
+        needs_quotes |= memchr(text_of(first), special, size) != NULL
+    lines = PyBytes_FromStringAndSize(NULL, 2 * size + 3 * count)
     cdef char *out = PyBytes_AS_STRING(lines)
 
     with nogil:
         for row in range(height):
-            if starts is not None and (cell := starts.text_at(row)).tag:
-                memcpy(out, text_of(cell) + 1, cell.tag - 1)
-                out[cell.tag - 1], out = separator, out + cell.tag
             place = row
             while place < count:
                 if not table.is_null(place):
-                    out = write_cell(out, table.text_at(place), separator)
+                    cell = table.text_at(place)
+                    if needs_quotes:
+                        out = write_cell(out, cell, separator)
+                    else:
+                        out = <char *>memcpy(out, text_of(cell), cell.tag) + cell.tag
                 out[0], out, place = separator, out + 1, place + height
             (out - 1)[0] = c"\n"
     return memoryview(lines)[:out - PyBytes_AS_STRING(lines)]
-
-
-cdef ArrowChunk text_chunk(array):
-    cdef ArrowChunk chunk
-    (chunk,) = chunks_of(array)
-    if chunk.layout != OFFSETS:
-        raise TypeError("the cells must be text, and not all null")
-    return chunk
-
-
-cdef Py_ssize_t text_size(ArrowChunk chunk) noexcept:
-    cdef kf_cell last = chunk.text_at(chunk.array.length - 1)
-    return last.bits + last.tag - chunk.text_at(0).bits

@@ -1,1 +1,0 @@
-"""From a block to its new columns: `answers` is the way in."""
