@@ -59,16 +59,28 @@ def crowded_boards():
     return found
 
 
-def winnings(board, side, square, prize, occupied):
-    """What `side` can win by capturing `prize` on a square, when either side may stop."""
+def capture(board, side, square, prize, occupied):
+    """What `side` wins or loses by capturing `prize` on a square; None if it cannot."""
     attackers = chess.SquareSet(board.attackers_mask(side, square, occupied) & occupied)
     if not attackers:
-        return 0
+        return None
     kind, least = min((board.piece_type_at(each), each) for each in attackers)
     occupied &= ~chess.BB_SQUARES[least]
     if kind == chess.KING:
-        return 0 if board.attackers_mask(not side, square, occupied) & occupied else prize
-    return max(0, prize - winnings(board, not side, square, WORTH[kind], occupied))
+        return None if board.attackers_mask(not side, square, occupied) & occupied else prize
+    return prize - winnings(board, not side, square, WORTH[kind], occupied)
+
+
+def winnings(board, side, square, prize, occupied):
+    """What `side` can win by capturing `prize` on a square, when either side may stop."""
+    return max(0, capture(board, side, square, prize, occupied) or 0)
+
+
+def wins_something(board, knight, square):
+    """Whether the knight cannot be taken on a square, or is ahead there even if it is."""
+    lifted, enemy = without(board, knight), not board.color_at(knight)
+    reply = capture(lifted, enemy, square, WORTH[chess.KNIGHT], lifted.occupied)
+    return reply is None or reply < WORTH.get(lifted.piece_type_at(square), 0)
 
 
 def dangers(lifted, side, avoid):
@@ -156,15 +168,23 @@ class Answer:
 
     def __init__(self, board, side, target, knight=None, **rules):
         knights = board.pieces(chess.KNIGHT, side) if knight is None else [knight]
-        ends = targets(board, side, target)
-        searches = [search(board, each, **rules) for each in knights]
-        reaching = [each for each in searches if each.distance(ends) >= 0]
-        least = min((each.distance(ends) for each in reaching), default=-1)
-        best = [each for each in reaching if each.distance(ends) == least]
+        squares = targets(board, side, target)
+        must_win = target == "fork" and rules["avoid"] == "losing" and rules["safe_end"]
 
-        self.code = -3 if not knights else -4 if not ends else least
-        self.path = best[0].path(ends) if best else []
-        self.paths = [path for each in best for path in each.paths(ends)]
+        def ends_of(start):
+            if not must_win:
+                return squares
+            return {each for each in squares if each == start or wins_something(board, start, each)}
+
+        searches = [search(board, each, **rules) for each in knights]
+        tried = list(zip(searches, map(ends_of, knights), strict=True))
+        reaching = [(each, ends) for each, ends in tried if each.distance(ends) >= 0]
+        least = min((each.distance(ends) for each, ends in reaching), default=-1)
+        best = [(each, ends) for each, ends in reaching if each.distance(ends) == least]
+
+        self.code = -3 if not knights else -4 if not squares else least
+        self.path = next((each.path(ends) for each, ends in best), [])
+        self.paths = [path for each, ends in best for path in each.paths(ends)]
         self.map = {}
         for each in searches:
             for square, moves in each.distances.items():

@@ -20,6 +20,9 @@ def test_losing_and_fork(command):
     )
     assert walk[-1] == "d5"
     assert command("fork", "--fen", "r3k3/8/8/3N4/8/8/8/7K w") == (0, "1 (d5 → c7)\n", "")
+    status, out, err = command("fork", "--fen", "r3k3/8/n7/3N4/8/8/8/2R1K3 w", "--avoid", "losing")
+    assert (status, out) == (1, "unreachable\n")
+    assert "the fork wins nothing" in err
 
 
 @pytest.mark.parametrize(

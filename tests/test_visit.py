@@ -64,6 +64,26 @@ def test_the_start_stays_open():
     assert kf.visit("a1", "b3 c2", blocked="a1 d4") == ["a1", "b3", "a1", "c2"]
 
 
+@pytest.mark.parametrize(
+    ("fen", "knight", "stops", "options", "walk"),
+    [
+        ("8/8/8/8/p7/8/8/N7 w", "a1", "b3 d4", {}, "a1 b3 d4"),
+        ("8/8/8/8/p7/8/8/N7 w", "a1", "b3 d4", {"avoid": "pawns"}, None),
+        ("8/8/8/8/p7/8/8/N7 w", "a1", {"d4", "b3"}, {"any_order": True}, "a1 b3 d4"),
+        ("8/8/8/8/p7/8/8/N7 w", "a1", "a4", {}, None),  # it captures nothing
+        ("8/8/8/8/8/8/8/N1K5 b", "a1", "b3 a1 c2", {}, "a1 b3 a1 c2"),
+        ("k3r3/8/8/8/8/8/4N3/4K3 w", "e2", "c3", {}, None),  # pinned
+        ("k3r3/8/8/8/8/8/4N3/4K3 w", "e2", "e2", {}, "e2"),
+        ("k3r3/8/8/8/8/8/4N3/4K3 w", "e2", "c3 e4", {"legal": False}, "e2 c3 e4"),
+        ("k3r3/8/8/8/8/2N5/8/4K3 w", "c3", "e4", {}, "c3 e4"),  # it blocks a check
+        ("k3r3/8/8/8/8/2N5/8/4K3 w", "c3", "d5", {}, None),
+        ("k3r3/8/8/8/8/2N5/8/4K3 w", "c3", "e4 c3", {}, None),
+    ],
+)
+def test_visits_in_a_position(fen, knight, stops, options, walk):
+    assert kf.Position(fen).visit(knight, stops, **options) == (walk and walk.split())
+
+
 def test_a_blocked_stop_is_unreachable():
     assert kf.visit("a1", "b3 h8", blocked="h8") is None
     assert kf.visit("a1", "b3 h8", blocked="h8", any_order=True) is None

@@ -52,7 +52,6 @@ static int score(const Board &board, Colour side) {
     constexpr int worth[KINDS] = {100, 300, 300, 500, 900, 0};
     const kf_position position = board.position();
     const std::uint64_t outposts = kf_outpost_squares(&position, side == WHITE);
-    const std::uint64_t forks = kf_fork_squares(&position, side == WHITE);
     kf_rules rules = KF_DEFAULT_RULES;
     rules.avoid = KF_AVOID_LOSING;
 
@@ -62,6 +61,7 @@ static int score(const Board &board, Colour side) {
         for (int kind = PAWN; kind < KINDS; kind++)
             if (board.kind[kind] & ours) total += worth[kind];
         if (!(board.kind[KNIGHT] & ours)) continue;
+        const std::uint64_t forks = kf_knight_forks(&position, square, rules);
         total += bonus(40, kf_position_distance(&position, square, outposts, rules));
         total += bonus(80, kf_position_distance(&position, square, forks, rules));
     }

@@ -23,9 +23,9 @@ class Itinerary:
     """A start, its stops in the order of their visits, and what is in the way."""
 
     def __init__(self, start: object, stops: object, blocked: object, any_order: object) -> None:
-        self._start = parse_square(start, "start")
+        self.start = parse_square(start, "start")
         self._stops = parse_sequence(stops, "stops")
-        self._blocked = parse_blocked(blocked) & ~(1 << self._start)
+        self._blocked = parse_blocked(blocked) & ~(1 << self.start)
         if parse_flag(any_order, "any_order"):
             self._stops = self._in_best_order(sorted(set(self._stops)))
         elif len(self._stops) > 1 and (isinstance(stops, Set) or is_bitboard(stops)):
@@ -40,7 +40,7 @@ class Itinerary:
         def legs_from(square: int) -> list[int]:
             return [core.distance(square, stop, self._blocked) for stop in stops]
 
-        first_legs = legs_from(self._start)
+        first_legs = legs_from(self.start)
         if -1 in first_legs:
             return [stops[first_legs.index(-1)]]  # no order helps, and this leg shows why
         order = best_order(first_legs, [legs_from(stop) for stop in stops])
@@ -48,15 +48,15 @@ class Itinerary:
 
     def impossible_leg(self) -> tuple[str, str] | None:
         """Return the ends of the first leg that has no route, if there is one."""
-        for here, there in pairwise([self._start, *self._stops]):
+        for here, there in pairwise([self.start, *self._stops]):
             if core.distance(here, there, self._blocked) < 0:
                 return NAMES[here], NAMES[there]
         return None
 
     def walk(self) -> list[str] | None:
         """Return the legs' paths joined together, or None if a leg has no route."""
-        walk = [NAMES[self._start]]
-        for here, there in pairwise([self._start, *self._stops]):
+        walk = [NAMES[self.start]]
+        for here, there in pairwise([self.start, *self._stops]):
             leg = first_path(core._mask_route(1 << here, 1 << there, self._blocked))
             if leg is None:
                 return None

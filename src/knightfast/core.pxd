@@ -54,6 +54,7 @@ cdef extern from "knightfast_position.h" nogil:
     int kf_position_distance(
         const kf_position *position, int knight, uint64_t targets, kf_rules rules
     ) noexcept
+    uint64_t kf_knight_forks(const kf_position *position, int knight, kf_rules rules) noexcept
     uint64_t kf_check_squares(const kf_position *position, int white) noexcept
     uint64_t kf_outpost_squares(const kf_position *position, int white) noexcept
     uint64_t kf_fork_squares(const kf_position *position, int white) noexcept

@@ -52,6 +52,14 @@ static search search_for(const kf_board *board, int knight, kf_rules rules) {
     return found;
 }
 
+/* Those of a row's `targets` that the header leaves to one knight. */
+static uint64_t targets_for(const kf_positions *positions, size_t row, int knight,
+                            uint64_t targets) {
+    const kf_position position = kf_position_of(positions->boards + row);
+    const bool is_fork = positions->targets[row].words == KF_FORKS;
+    return is_fork ? kf_knight_forks(&position, knight, positions->rules) : targets;
+}
+
 static void check_row(const kf_positions *positions, size_t row, kf_answers answers,
                       const int8_t *map) {
     const kf_board *const board = positions->boards + row;
@@ -65,12 +73,13 @@ static void check_row(const kf_positions *positions, size_t row, kf_answers answ
     for (int knight = 0; knight < 64; knight++) {
         if (!has(knights, knight)) continue;
         const search found = search_for(board, knight, positions->rules);
-        const uint8_t moves = (uint8_t)nearest(&found, targets);
+        const uint64_t ends = targets_for(positions, row, knight, targets);
+        const uint8_t moves = (uint8_t)nearest(&found, ends);
         if (moves < best) best = moves, mover = knight, paths = 0;
         for (int square = 0; square < 64; square++) {
             const uint8_t there = (uint8_t)found.moves[square];
             if (there < least[square]) least[square] = there;
-            if (has(targets, square) && there == best && mover >= 0) paths += found.ways[square];
+            if (has(ends, square) && there == best && mover >= 0) paths += found.ways[square];
         }
     }
     const int distance = !knights ? KF_NO_KNIGHT : !targets ? KF_NO_TARGET : (int8_t)best;
@@ -96,14 +105,14 @@ static void check_report(const kf_kernel *kernel, const kf_positions *positions,
         const search found = search_for(board, knight, positions->rules);
         const uint64_t targets =
             kf_target_squares(board, white, positions->targets[report.row[entry]]);
+        const uint64_t ends = targets_for(positions, (size_t)report.row[entry], knight, targets);
         int mobility = 0, reach = 0;
         for (int square = 0; square < 64; square++)
             mobility += found.moves[square] == 1, reach += found.moves[square] > 0;
         CHECK(kf_kind_at(board, knight) == KF_KNIGHT && white == has(board->white, knight));
         CHECK(report.facts[3 * size + entry] == mobility &&
               report.facts[4 * size + entry] == reach);
-        CHECK(report.facts[5 * size + entry] ==
-              (targets ? nearest(&found, targets) : KF_NO_TARGET));
+        CHECK(report.facts[5 * size + entry] == (targets ? nearest(&found, ends) : KF_NO_TARGET));
     }
     free_faults(faults), free(report.row), free(report.facts);
 }

@@ -105,9 +105,10 @@ def test_by_pkg_config_it_answers_as_python_does(caller):
             names = [chess.SQUARE_NAMES[square] for square in chess.scan_forward(squares)]
             assert names == position.targets(target, side=side)
             right = position.distance(target, knight=knight, side=side, **rules)
-            ends = squares & landings
-            assert moves == core.mask_distance(1 << knight, ends, blocked & ~ends)
             assert moves == (-1 if right is None else right)
+            ends, named = squares & landings, position.distance(set(names), knight=knight, **rules)
+            by_terrain = core.mask_distance(1 << knight, ends, blocked & ~ends)
+            assert by_terrain == (-1 if named is None else named)
 
 
 def test_an_install_holds_only_what_is_public(prefix):

@@ -178,6 +178,46 @@ def test_exchanges_on_d5(fen, is_open):
     assert kf.Position(board).distance("d5", avoid="losing") == (1 if is_open else None)
 
 
+@pytest.mark.parametrize(
+    ("fen", "wins"),
+    [
+        ("r3k3/8/8/3N4/8/8/8/4K3", True),  # it cannot be taken
+        ("r3k3/8/n7/3N4/8/8/8/2R1K3", False),  # a knight for a knight
+        ("r2bk3/8/8/3N4/8/8/8/2R1K3", False),  # or for a bishop
+        ("r3k3/r7/8/3N4/8/8/8/2R1K3", True),  # a knight for a rook
+        ("r3k3/2p5/n7/3N4/8/8/8/2R1K3", True),  # the trade, and a pawn
+        ("r3k3/2b5/n7/3N4/8/8/8/4K3", False),  # it takes a bishop, and is taken
+        ("r3k3/2b5/n7/3N4/8/8/8/2R1K3", True),  # and the rook takes back
+        ("r3k3/2r5/n7/3N4/8/8/8/4K3", True),  # it takes a rook
+        ("rp2k3/2b5/8/3N4/8/8/8/4K3", False),  # a pawn takes it
+        ("8/2B5/3p4/4n3/2r3k1/5N2/8/K7", True),  # and the bishop behind that pawn takes back
+        ("r2kr3/8/8/3N4/8/8/8/2R4K", True),  # a king cannot take what is defended
+    ],
+)
+def test_a_safe_fork_wins_something(fen, wins, on_every_kernel):
+    board = chess.Board(fen + " w")
+    position = kf.Position(board)
+    (knight,) = position.knights()
+    move = position.next_moves("fork", avoid="losing", safe_end=False)[-1]
+    assert position_oracle.wins_something(board, kf.square(knight), kf.square(move[2:])) == wins
+    assert (position.distance("fork", avoid="losing") == 1) == wins
+    assert position.distance(move[2:], avoid="losing") == 1
+    counts = on_every_kernel(batch.position_count_paths, [board], "fork", avoid="losing")
+    assert counts == [position.count_paths("fork", avoid="losing")]
+    with_target, without = position.report("fork", avoid="losing"), position.report(avoid="losing")
+    assert [each[:-1] for each in with_target] == [each[:-1] for each in without]
+
+
+def test_safe_forks_on_crowded_boards(on_every_kernel):
+    boards = position_oracle.crowded_boards()[::2]
+    rules = {"avoid": "losing", "capture": True, "safe_end": True, "legal": False}
+    answers = [position_oracle.Answer(board, board.turn, "fork", **rules) for board in boards]
+    counts = on_every_kernel(batch.position_count_paths, boards, "fork", **rules)
+    assert counts == [len(each.paths) for each in answers]
+    found = [kf.Position(board).distance("fork", **rules) for board in boards]
+    assert found == [each.code if each.path else None for each in answers]
+
+
 def test_a_defended_square_is_open_only_to_losing():
     position = kf.Position("r1bq1rk1/pp2bppp/3p1n2/4p3/4P3/1N6/PPP1BPPP/R1BQ1RK1 w")
     assert position.path("d5", avoid="attacked") is None

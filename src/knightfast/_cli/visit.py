@@ -8,7 +8,7 @@ from knightfast._diagram.arguments import parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
 from knightfast._position.position import Position
 from knightfast._squares import mask, parse_sequence, square_name
-from knightfast._visit import Itinerary
+from knightfast._visit import Itinerary, visit
 
 
 def register(commands: Commands) -> None:
@@ -38,12 +38,11 @@ def _run(args: argparse.Namespace) -> int:
     stops = parse_sequence(" ".join(args.stops), "stops")
     if not stops:
         raise ValueError("give at least one stop")
-    itinerary = Itinerary(args.start, stops, blocked, args.any_order)
-    walk, reason = itinerary.walk(), None
-    if leg := itinerary.impossible_leg():
-        reason = f"there is no route from {leg[0]} to {leg[1]}"
-    elif position and walk and (reason := _why_illegal(args, position, walk)):
-        walk = None
+    if position is None:
+        walk = visit(args.start, stops, blocked=blocked, any_order=args.any_order)
+    else:
+        avoid, legal = args.avoid or "occupied", not args.ignore_pins
+        walk = position.visit(args.start, stops, avoid=avoid, legal=legal, any_order=args.any_order)
     scene = Scene(
         parse_walk(walk),
         blocked,
@@ -64,8 +63,8 @@ def _run(args: argparse.Namespace) -> int:
     else:
         print(common.describe_walk(walk))
     pictures.print_board(args, scene)
-    if reason:
-        common.note(reason)
+    if not walk:
+        common.note(_why_no_walk(Itinerary(args.start, stops, blocked, args.any_order), position))
     return ANSWERED if walk else UNREACHABLE
 
 
@@ -81,11 +80,11 @@ def _setting(args: argparse.Namespace) -> tuple[Position | None, int]:
     return position, position.blocked(args.start, avoid=common.rules(args)["avoid"])
 
 
-def _why_illegal(args: argparse.Namespace, position: Position, walk: list[str]) -> str | None:
-    """A knight that is pinned, or whose king is in check, has one move at most."""
-    state = next(each.state for each in position.report() if each.square == walk[0])
-    if args.ignore_pins or state == "free" or len(walk) == 1:
-        return None
-    if len(walk) == 2 and position.distance(walk[1], knight=walk[0]) == 1:
-        return None
-    return f"{state}: this walk from {walk[0]} would leave the king attacked"
+def _why_no_walk(itinerary: Itinerary, position: Position | None) -> str:
+    leg = itinerary.impossible_leg()
+    if leg:
+        return f"there is no route from {leg[0]} to {leg[1]}"
+    assert position is not None
+    knight = square_name(itinerary.start)
+    state = next(each.state for each in position.report() if each.square == knight)
+    return f"{state}: this walk from {knight} would leave the king attacked"

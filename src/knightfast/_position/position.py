@@ -1,13 +1,14 @@
 """Knight routes in a real position."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 from knightfast._errors import refusal
 from knightfast._native import Board, read_board
 from knightfast._paths import Route, every_path, first_path, path_count, second_squares
 from knightfast._position.options import Avoid, HasFen, HasUci, Rules, Side
-from knightfast._squares import NAMES, Mask, MaskLike, SquareLike, members, names_of
+from knightfast._squares import NAMES, Mask, MaskLike, SquareLike, mask, members, names_of
+from knightfast._visit import Itinerary
 from knightfast.core import _mask_route
 
 _STATES: tuple[Literal["free", "pinned", "in check"], ...] = ("free", "pinned", "in check")
@@ -39,7 +40,7 @@ class Position:
     avoid:    the knight keeps off "occupied" squares. It can also keep off those that enemy
               "pawns" attack, those where it would be "losing" the exchange, or all "attacked" ones.
     capture:  the last move may take an enemy piece other than a king.
-    safe_end: `avoid` holds for the last square too.
+    safe_end: `avoid` holds for the last square too. With "losing", a fork must also win something.
     legal:    the knight may not leave its king attacked.
     """
 
@@ -189,6 +190,26 @@ class Position:
         moves = self._board.distance_map(knight, side, (avoid, capture, safe_end, legal))
         return {name: each for name, each in zip(NAMES, moves, strict=True) if each >= 0}
 
+    def visit(
+        self,
+        knight: SquareLike,
+        stops: str | Iterable[Any],
+        *,
+        avoid: Avoid = "occupied",
+        legal: bool = True,
+        any_order: bool = False,
+    ) -> list[str] | None:
+        """Return a shortest walk of `knight` that lands on all `stops`, or None.
+
+        It lands only where it may pass through, so it captures nothing. The stops are taken in the
+        order given or, with `any_order`, in the best one.
+        """
+        blocked, landings = self._board.terrain(knight, (avoid, False, True, legal))
+        walk = Itinerary(knight, stops, self.blocked(knight, avoid=avoid), any_order).walk()
+        if walk is None or mask(set(walk[1:-1])) & blocked or not mask(walk[-1:]) & landings:
+            return None  # under a pin or a check, only a single move can be legal
+        return walk
+
     def report(
         self,
         target: MaskLike | None = None,
@@ -238,5 +259,5 @@ def position_of(board: Board) -> Position:
 def pieces_of(position: Position) -> dict[int, str]:
     """Return the FEN letter on each occupied square."""
     masks = position._board.pieces()
-    found = {square: letter for letter, mask in masks.items() for square in members(mask)}
+    found = {square: letter for letter, bits in masks.items() for square in members(bits)}
     return dict(sorted(found.items()))

@@ -2,7 +2,7 @@
 
 from knightfast._native import IN_CHECK, NO_KNIGHT, NO_TARGET, PINNED
 from knightfast._position.position import Position
-from knightfast._squares import NAMES
+from knightfast._squares import NAMES, Mask
 
 
 def why_no_route(
@@ -35,22 +35,20 @@ def why_no_route(
     if len(pinned) == len(states):
         return f"pinned: no knight move from {' or '.join(pinned)} is legal"
 
+    squares = board.targets(target, bool(entries[0][1]))
+    if board.distance(Mask(squares), knight, side, rules) >= 0:
+        return "the fork wins nothing: the other side can take the knight and come out level"
+
     def may_land(*, safely: object) -> bool:
-        squares = board.targets(target, bool(entries[0][1]))
         unpinned = avoid, capture, safely, False
         return any(squares & board.terrain(name, unpinned)[1] for name in states)
 
+    unsafe = "loses material" if avoid == "losing" else "is attacked"
     if not may_land(safely=False):
         return "the target is occupied" + (" by a piece that cannot be taken" if capture else "")
     if not may_land(safely=safe_end):
-        danger = "loses the knight" if avoid == "losing" else "is attacked"
-        return f"the target {danger}, and the route must end on a safe square"
-    unsafe = (
-        ""
-        if avoid == "occupied"
-        else " or loses the knight"
-        if avoid == "losing"
-        else " or attacked"
+        return f"the target {unsafe}, and the route must end on a safe square"
+    cause = "every way there is occupied" + (
+        "" if avoid == "occupied" else f" or {unsafe.removeprefix('is ')}"
     )
-    cause = f"every way there is occupied{unsafe}"
     return cause + (f", and the knight on {' and '.join(pinned)} is pinned" if pinned else "")

@@ -28,7 +28,7 @@ class Attempt:
     @property
     def arrived(self) -> bool:
         """Whether the knight stands on a target."""
-        return bool(self.walk and self._question.targets >> NUMBERS[self.walk[-1]] & 1)
+        return bool(self.walk) and self._question.arrives(self.walk[0], self.walk[-1])
 
     def verdict(self) -> tuple[str, str]:
         """Return a headline and its detail, which give nothing away before the knight arrives."""

@@ -51,6 +51,14 @@ class Question:
             return self.blocked
         return reduce(and_, (self.position.blocked(each, avoid=avoid) for each in knights))
 
+    def arrives(self, knight: str, square: str) -> bool:
+        """Return whether a route from `knight` that comes to `square` is at its end."""
+        ends = self.targets
+        if self.position is not None:  # a fork that only trades is a target, but no end
+            best = self.position._board.best(self._end, knight, None, parse_rules(**self._rules))
+            ends = best[0][1] if best else 0
+        return bool(ends >> NUMBERS[square] & 1)
+
     def why_closed(self, knight: str, square: str) -> str:
         """Return why a route from `knight` may not land on `square`, or "" if it may."""
         bit = 1 << NUMBERS[square]
@@ -64,7 +72,12 @@ class Question:
 
         # The rule to blame is the one without which the library would allow the move.
         if is_open():
-            return ""
+            is_futile = (
+                bit & self.position.occupied
+                and square != knight
+                and not self.arrives(knight, square)
+            )
+            return f"A fork on {square} only trades the knight." if is_futile else ""
         if is_open(legal=False):
             return f"{square} is ruled out by a pin or a check."
         if is_open(legal=False, avoid="occupied"):

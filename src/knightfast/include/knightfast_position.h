@@ -53,6 +53,11 @@ static inline kf_terrain kf_knight_terrain(const kf_position *position, int knig
 static inline int kf_position_distance(const kf_position *position, int knight, uint64_t targets,
                                        kf_rules rules);
 
+/* The targets of one knight that goes for a fork. They are kf_fork_squares, but with
+ * KF_AVOID_LOSING and `safe_end` a fork must win something: a square is left out if the enemy can
+ * take the knight there and come out level or better, counting what the knight took by landing. */
+static inline uint64_t kf_knight_forks(const kf_position *position, int knight, kf_rules rules);
+
 /* In these three, `white` is the knight's colour. */
 
 /* The squares from which a knight attacks an enemy king. */
@@ -205,6 +210,14 @@ typedef struct {
     kf_internal_mask lines; /* the attackers, and the squares between them and what they attack */
 } kf_internal_assault;
 
+/* The pawns and knights, of both sides, that attack `square`. */
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_least_attackers(const kf_internal_view *view,
+                                                              kf_internal_mask square) {
+    return (kf_detail_pawn_attacks(square, view->is_white) & view->pawns & view->enemy) |
+           (kf_detail_pawn_attacks(square, ~view->is_white) & view->pawns & view->own) |
+           (kf_internal_knight_cover(square).once & view->knights);
+}
+
 /* The attacks on `square` by those of `pieces` that do not count as empty. */
 KF_INTERNAL_INLINE kf_internal_assault kf_detail_assault(const kf_internal_view *view,
                                                          kf_internal_mask square,
@@ -212,11 +225,8 @@ KF_INTERNAL_INLINE kf_internal_assault kf_detail_assault(const kf_internal_view 
                                                          kf_internal_mask empty) {
     kf_internal_assault assault;
     pieces &= ~empty;
-    assault.attackers = assault.lines =
-        pieces & ((kf_detail_pawn_attacks(square, view->is_white) & view->pawns & view->enemy) |
-                  (kf_detail_pawn_attacks(square, ~view->is_white) & view->pawns & view->own) |
-                  (kf_internal_knight_cover(square).once & view->knights) |
-                  (kf_detail_king_attacks(square) & view->kings));
+    assault.attackers = assault.lines = pieces & (kf_detail_least_attackers(view, square) |
+                                                  (kf_detail_king_attacks(square) & view->kings));
 #define KF_DETAIL_ADD(step, sliders)                                                               \
     {                                                                                              \
         const kf_internal_mask ray = kf_detail_ray(square, empty, step);                           \
@@ -264,18 +274,27 @@ KF_INTERNAL_INLINE kf_internal_mask kf_internal_forks(const kf_internal_view *vi
     return kf_internal_knight_cover(prizes & view->enemy).twice;
 }
 
+KF_INTERNAL_INLINE int kf_internal_forks_must_win(kf_rules rules) {
+    return rules.avoid == KF_AVOID_LOSING && rules.safe_end;
+}
+
 /* ---- Through what ------------------------------------------------------------------------- */
 
-/* The squares that `avoid` closes, and those for which only kf_internal_losing can tell. */
+/* The squares that a rule closes, and those on which only playing the exchange out can tell. */
 typedef struct {
     kf_internal_mask closed, doubtful;
 } kf_internal_danger;
 
-/* Settles most squares without playing the exchange out. The knight is safe where it is not
- * attacked, where it has taken its own worth, and where one piece that is no pawn attacks it and
- * can be taken back. It is lost to a pawn, and wherever it has no defender. */
-KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *view,
-                                                     kf_internal_mask home) {
+/* What counts of attackers and defenders say of a knight that lands on each square. Elsewhere it is
+ * not attacked, or only by one piece that can be taken back. */
+typedef struct {
+    kf_internal_mask by_pawn; /* a pawn can take it */
+    kf_internal_mask hanging; /* it is taken for nothing */
+    kf_internal_mask unclear; /* the counts do not tell */
+} kf_internal_counts;
+
+KF_INTERNAL_INLINE kf_internal_counts kf_internal_count_attacks(const kf_internal_view *view,
+                                                                kf_internal_mask home) {
     const kf_internal_mask empty = kf_detail_empty_squares(view, home), own = view->own & ~home;
     const kf_internal_mask enemy_kings = view->kings & view->enemy;
     const kf_internal_mask by_pawn = kf_detail_enemy_pawn_attacks(view);
@@ -283,8 +302,8 @@ KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *vie
     kf_internal_cover attacked = kf_internal_knight_cover(view->knights & view->enemy);
     kf_internal_mask hidden = attacked.once & 0; /* attacked from behind another piece */
     kf_internal_mask backed = hidden; /* defended by a slider, once the enemy has taken */
-    kf_internal_mask defended, at_stake, unclear;
-    kf_internal_danger danger;
+    kf_internal_mask defended, unclear;
+    kf_internal_counts counts;
 
     kf_detail_add(&attacked, by_king);
 #define KF_DETAIL_ADD(step, sliders)                                                               \
@@ -304,17 +323,49 @@ KF_INTERNAL_INLINE kf_internal_danger kf_detail_sift(const kf_internal_view *vie
     unclear =
         (defended & (attacked.twice | hidden)) |
         (by_king & (kf_internal_any(backed & enemy_kings) | kf_internal_several(enemy_kings)));
+    /* Nor do they count a slider that defends from behind an enemy pawn. */
+    defended |= kf_detail_pawn_attacks(backed & view->pawns & view->enemy, ~view->is_white);
 
-    at_stake = empty | (view->pawns & view->enemy);
-    danger.closed = at_stake & (by_pawn | (attacked.once & ~defended & ~unclear));
-    danger.doubtful = at_stake & ~by_pawn & attacked.once & unclear & ~home;
+    counts.by_pawn = by_pawn;
+    counts.hanging = (by_pawn | attacked.once) & ~defended & ~unclear;
+    counts.unclear = (by_pawn | (attacked.once & unclear)) & ~counts.hanging & ~home;
+    return counts;
+}
+
+/* KF_AVOID_LOSING. A knight that has taken its own worth cannot come off worse. */
+KF_INTERNAL_INLINE kf_internal_danger kf_internal_losses(const kf_internal_view *view,
+                                                         kf_internal_mask home,
+                                                         kf_internal_counts counts) {
+    const kf_internal_mask at_stake =
+        kf_detail_empty_squares(view, home) | (view->pawns & view->enemy);
+    const kf_internal_danger danger = {at_stake & (counts.by_pawn | counts.hanging),
+                                       at_stake & counts.unclear & ~counts.by_pawn};
+    return danger;
+}
+
+/* What more is closed to a fork that must win something. The enemy comes out level if a minor piece
+ * takes a knight that took nothing, or if a knight that took a minor piece is taken for nothing. */
+KF_INTERNAL_INLINE kf_internal_danger kf_internal_level_trades(const kf_internal_view *view,
+                                                               kf_internal_mask home,
+                                                               kf_internal_counts counts) {
+    const kf_internal_mask empty = kf_detail_empty_squares(view, home);
+    const kf_internal_mask knights = view->knights & view->enemy;
+    const kf_internal_mask bishops = view->bishops & view->enemy;
+    const kf_internal_mask by_minor =
+        kf_internal_knight_cover(knights).once | kf_detail_ray(bishops, empty, 9) |
+        kf_detail_ray(bishops, empty, -9) | kf_detail_ray(bishops, empty, 7) |
+        kf_detail_ray(bishops, empty, -7);
+    const kf_internal_danger danger = {(empty & by_minor & ~home) |
+                                           ((knights | bishops) & counts.hanging),
+                                       (knights | bishops) & counts.unclear};
     return danger;
 }
 
 KF_INTERNAL_INLINE kf_internal_danger kf_internal_danger_of(const kf_internal_view *view,
                                                             kf_internal_mask home, int avoid) {
     kf_internal_danger danger;
-    if (avoid == KF_AVOID_LOSING) return kf_detail_sift(view, home);
+    if (avoid == KF_AVOID_LOSING)
+        return kf_internal_losses(view, home, kf_internal_count_attacks(view, home));
     danger.closed = danger.doubtful = home & 0;
     if (avoid == KF_AVOID_PAWNS) danger.closed = kf_detail_enemy_pawn_attacks(view);
     if (avoid == KF_AVOID_ATTACKED)
@@ -359,39 +410,56 @@ KF_INTERNAL_INLINE kf_internal_terrain kf_internal_guard_king(kf_internal_terrai
 
 /* ---- The exchange, for one board ---------------------------------------------------------- */
 
-/* Whether the knight from `home` comes off worse on `square`. Each side in turn takes with its
- * least piece, or stops as soon as it is content. */
-static inline int kf_detail_loses(const kf_internal_view *view, uint64_t home, uint64_t square) {
+/* Whether the enemy can take the knight from `home` on `square`, and be `margin` pawns up in the
+ * end. Each side in turn takes with its least piece, or stops as soon as it is content. */
+static inline int kf_detail_enemy_gains(const kf_internal_view *view, uint64_t home,
+                                        uint64_t square, int margin) {
     enum { KNIGHT = 1, KING = 5 };
     const int worth[] = {1, 3, 3, 5, 9};
     const uint64_t kinds[] = {view->pawns, view->knights, view->bishops,
                               view->rooks, view->queens,  view->kings};
     uint64_t empty = kf_detail_empty_squares(view, home);
-    int loss = square & view->pawns ? -1 : 0; /* whatever else it could take has been sifted out */
-    int victim = KNIGHT;
+    const uint64_t least = kf_detail_least_attackers(view, square); /* these need no rays */
+    int gain = 0, victim = KNIGHT;
+    if (square & view->enemy)
+        for (int kind = 0; kind < KING; kind++) gain -= square & kinds[kind] ? worth[kind] : 0;
 
-    for (int enemy_moves = 1; enemy_moves != (loss > 0); enemy_moves = !enemy_moves) {
+    for (int enemy_moves = 1;; enemy_moves = !enemy_moves) {
+        if (victim != KING) {
+            gain += enemy_moves ? worth[victim] : -worth[victim];
+            if (enemy_moves != (gain >= margin)) return !enemy_moves; /* taking is not enough */
+        }
         const uint64_t side = enemy_moves ? view->enemy : view->own;
-        uint64_t attackers = kf_detail_assault(view, square, side, empty).attackers;
-        if (!attackers) break;
+        uint64_t attackers = least & side & ~empty;
+        if (!attackers) attackers = kf_detail_assault(view, square, side, empty).attackers;
+        if (!attackers) return !enemy_moves;
         if (victim == KING) return enemy_moves; /* that king could not have taken */
-        loss += enemy_moves ? worth[victim] : -worth[victim];
         for (victim = 0; !(attackers & kinds[victim]);) victim++;
         attackers &= kinds[victim];
         empty |= attackers & ~(attackers - 1);
     }
-    return loss > 0;
 }
 
-/* Those of the `doubtful` squares on which the knight from `home` comes off worse. */
-static inline uint64_t kf_internal_losing(const kf_internal_view *view, uint64_t home,
-                                          uint64_t doubtful) {
-    uint64_t losing = 0;
-    for (; doubtful; doubtful &= doubtful - 1) {
-        const uint64_t square = doubtful & ~(doubtful - 1);
-        if (kf_detail_loses(view, home, square)) losing |= square;
+static inline uint64_t kf_detail_where_enemy_gains(const kf_internal_view *view, uint64_t home,
+                                                   uint64_t squares, int margin) {
+    uint64_t found = 0;
+    for (; squares; squares &= squares - 1) {
+        const uint64_t square = squares & ~(squares - 1);
+        if (kf_detail_enemy_gains(view, home, square, margin)) found |= square;
     }
-    return losing;
+    return found;
+}
+
+/* Those of `squares` on which the knight from `home` comes off worse. */
+static inline uint64_t kf_internal_losing(const kf_internal_view *view, uint64_t home,
+                                          uint64_t squares) {
+    return kf_detail_where_enemy_gains(view, home, squares, 1);
+}
+
+/* Those on which it can be taken, and comes off no better. */
+static inline uint64_t kf_internal_trades(const kf_internal_view *view, uint64_t home,
+                                          uint64_t squares) {
+    return kf_detail_where_enemy_gains(view, home, squares & ~(view->own | view->kings), 0);
 }
 
 /* ---- The interface, for one board --------------------------------------------------------- */
@@ -449,6 +517,14 @@ static inline int kf_position_distance(const kf_position *position, int knight, 
         kf_internal_guard_king(loose, home, kf_internal_check(&view, home));
     const int is_same = strict.blocked == loose.blocked && strict.landings == loose.landings;
     return is_same ? distance : kf_detail_route(home, targets, strict);
+}
+
+static inline uint64_t kf_knight_forks(const kf_position *position, int knight, kf_rules rules) {
+    const uint64_t home = kf_internal_bit(knight);
+    const kf_internal_view view = kf_detail_view(position, (position->white & home) != 0);
+    const uint64_t forks = kf_internal_forks(&view);
+    if (!kf_internal_forks_must_win(rules)) return forks;
+    return forks & ~kf_internal_trades(&view, home, forks);
 }
 
 static inline uint64_t kf_check_squares(const kf_position *position, int white) {

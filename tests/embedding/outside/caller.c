@@ -49,10 +49,11 @@ static void answer(const kf_position *position, int knight, kf_rules rules) {
     const uint64_t targets[] = {kf_check_squares(position, white),
                                 kf_outpost_squares(position, white),
                                 kf_fork_squares(position, white)};
+    const uint64_t ends[] = {targets[0], targets[1], kf_knight_forks(position, knight, rules)};
     const kf_terrain terrain = kf_knight_terrain(position, knight, rules);
     for (int kind = 0; kind < 3; kind++)
         printf("%" PRIu64 " %d ", targets[kind],
-               kf_position_distance(position, knight, targets[kind], rules));
+               kf_position_distance(position, knight, ends[kind], rules));
     printf("%" PRIu64 " %" PRIu64 "\n", terrain.blocked, terrain.landings);
 }
 

@@ -97,13 +97,18 @@ static void gather_and_judge(const kf_kernel *kernel, const kf_positions *positi
     kernel->judge(knights);
 }
 
-/* Plays out the exchanges on a knight's doubtful squares. */
-static void settle(kf_knights *knights, size_t at) {
+/* Plays out the exchanges on a knight's doubtful squares. A fork that only trades is no end, but
+ * stays in the terrain: a route may pass through it, and a report counts it. */
+static void settle(const kf_positions *positions, kf_knights *knights, size_t at) {
     const kf_internal_view view = kf_view_at(knights, at);
     const kf_internal_terrain terrain = kf_terrain_at(knights, at);
-    const uint64_t home = knights->home[at];
-    const uint64_t losing = kf_internal_losing(&view, home, knights->doubtful[at]);
+    const uint64_t home = knights->home[at], doubtful = knights->doubtful[at];
+    const uint64_t losing = kf_internal_losing(&view, home, doubtful);
     kf_store_terrain(knights, at, kf_internal_close(terrain, home, losing, knights->rules));
+
+    const bool is_fork = positions->targets[knights->row[at]].words & KF_FORKS;
+    if (is_fork && kf_internal_forks_must_win(knights->rules))
+        knights->ends[at] &= ~kf_internal_trades(&view, home, knights->ends[at] & doubtful);
 }
 
 static void judge_in_full(const kf_kernel *kernel, const kf_positions *positions,
@@ -112,7 +117,7 @@ static void judge_in_full(const kf_kernel *kernel, const kf_positions *positions
     kernel->guard_kings(knights);
     if (knights->rules.avoid != KF_AVOID_LOSING) return;
     for (size_t at = 0; at < knights->count; at++)
-        if (knights->doubtful[at]) settle(knights, at);
+        if (knights->doubtful[at]) settle(positions, knights, at);
 }
 
 /* Most knights have nowhere to end. Gives their rows a code, and keeps only the others. */
@@ -125,7 +130,7 @@ static void drop_hopeless(const kf_kernel *kernel, kf_knights *knights, int8_t *
         kept += knights->ends[at] != 0;
     }
     uint64_t *const columns[] = {knights->home,    knights->kind[0],  knights->kind[1],
-                                 knights->kind[2], knights->white,    knights->targets,
+                                 knights->kind[2], knights->white,    knights->goals,
                                  knights->blocked, knights->landings, knights->doubtful,
                                  knights->starts,  knights->ends};
     for (size_t to = 0; to < kept; to++) {
@@ -143,26 +148,34 @@ static void search(const kf_kernel *kernel, const kf_knights *knights, const uin
     kf_run(kernel, KF_MASK_DISTANCE, columns, knights->padded, distances);
 }
 
-/* Finds the distances, and plays out only the exchanges that could change one. With `exactly`, it
- * also leaves the true terrain of every knight that has a route. */
-static void measure(const kf_kernel *kernel, kf_knights *knights, bool exactly) {
-    search(kernel, knights, knights->ends, knights->blocked, knights->distance);
-    if (knights->rules.avoid != KF_AVOID_LOSING) return;
-
+/* The distances if every doubtful square is closed. */
+static void search_at_worst(const kf_kernel *kernel, const kf_knights *knights, int8_t *distances) {
     kf_knight_masks ends, blocked;
-    int8_t at_worst[KF_KNIGHTS_ROOM];
     for (size_t at = 0; at < knights->padded; at++) {
         const uint64_t doubtful = at < knights->count ? knights->doubtful[at] : 0;
         blocked[at] = knights->blocked[at] | doubtful;
         ends[at] = knights->ends[at] & ~(knights->rules.safe_end ? doubtful : 0);
     }
-    search(kernel, knights, ends, blocked, at_worst);
+    search(kernel, knights, ends, blocked, distances);
+}
+
+/* Finds the distances, and plays out only the exchanges that could change one. With `exactly`, it
+ * also leaves the true terrain of every knight that has a route. */
+static void measure(const kf_kernel *kernel, const kf_positions *positions, kf_knights *knights,
+                    bool exactly) {
+    search(kernel, knights, knights->ends, knights->blocked, knights->distance);
+    if (knights->rules.avoid != KF_AVOID_LOSING) return;
+
+    int8_t at_worst[KF_KNIGHTS_ROOM];
+    if (!exactly) search_at_worst(kernel, knights, at_worst);
     for (size_t at = 0; at < knights->count; at++) {
-        if (exactly ? knights->distance[at] <= 0 : knights->distance[at] == at_worst[at]) continue;
-        settle(knights, at);
-        const uint64_t settled = knights->ends[at];
+        const bool is_settled = exactly ? knights->distance[at] <= 0 || !knights->doubtful[at]
+                                        : knights->distance[at] == at_worst[at];
+        if (is_settled) continue;
+        settle(positions, knights, at);
+        const uint64_t ends = knights->ends[at];
         knights->distance[at] =
-            (int8_t)kf_mask_distance(knights->starts[at], settled, knights->blocked[at] & ~settled);
+            (int8_t)kf_mask_distance(knights->starts[at], ends, knights->blocked[at] & ~ends);
     }
 }
 
@@ -218,7 +231,7 @@ void kf_answer_positions(const kf_kernel *kernel, const kf_positions *positions,
         gather_and_judge(kernel, positions, knights);
         drop_hopeless(kernel, knights, answers.distance);
         if (positions->rules.legal) kernel->guard_kings(knights);
-        measure(kernel, knights, traces);
+        measure(kernel, positions, knights, traces);
         keep_best(knights, answers);
         if (traces) trace_best(knights, answers);
     }

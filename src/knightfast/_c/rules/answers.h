@@ -61,8 +61,7 @@ void kf_answer_positions(const kf_kernel *kernel, const kf_positions *positions,
 void kf_map_positions(const kf_kernel *kernel, const kf_positions *positions, int8_t *maps,
                       kf_knights *knights, kf_faults *faults);
 
-/* A report is on the knights of both sides. Its size is asked first.
- */
+/* A report is on the knights of both sides. Its size is asked first. */
 size_t kf_report_size(const kf_positions *positions, kf_faults *faults);
 void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions, kf_report report,
                          kf_knights *knights, const kf_faults *faults);

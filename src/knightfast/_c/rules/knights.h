@@ -24,6 +24,7 @@ typedef struct kf_knights {
 
     /* From the kernel's `judge`, and for `legal` its `guard_kings`. `doubtful` counts as open. */
     kf_knight_masks blocked, landings, doubtful;
+    kf_knight_masks goals;        /* `targets`, less the forks that are known only to trade */
     kf_knight_masks starts, ends; /* `starts` is empty if `ends` is, which spares the search */
 
     kf_knight_masks state;       /* from `guard_kings` */
@@ -69,7 +70,7 @@ KF_INTERNAL_INLINE kf_internal_terrain kf_terrain_at(const kf_knights *knights, 
 /* Stores a terrain, and the search that it comes to. */
 KF_INTERNAL_INLINE void kf_store_terrain(kf_knights *knights, size_t at,
                                          kf_internal_terrain terrain) {
-    const kf_internal_mask ends = kf_load(knights->targets + at) & terrain.landings;
+    const kf_internal_mask ends = kf_load(knights->goals + at) & terrain.landings;
     kf_store(knights->blocked + at, terrain.blocked);
     kf_store(knights->landings + at, terrain.landings);
     kf_store(knights->ends + at, ends);

@@ -6,27 +6,56 @@ typedef kf_internal_mask knight_masks;
 
 enum { KNIGHT_LANES = sizeof(knight_masks) / sizeof(uint64_t) };
 
+KF_INTERNAL_INLINE bool any_square(knight_masks squares) {
+    uint64_t lanes[KNIGHT_LANES], all = 0;
+    kf_store(lanes, squares);
+    for (int lane = 0; lane < KNIGHT_LANES; lane++) all |= lanes[lane];
+    return all != 0;
+}
+
+KF_INTERNAL_INLINE knight_masks asks_for(const kf_knights *knights, size_t at, uint64_t word) {
+    return kf_internal_any(kf_load(knights->words + at) & word);
+}
+
 KF_INTERNAL_INLINE void add_targets(kf_knights *knights, size_t at, const kf_internal_view *view) {
-    const knight_masks asked = kf_load(knights->words + at);
     knight_masks targets = kf_load(knights->targets + at);
     if (knights->any_words & KF_CHECKS)
-        targets |= kf_internal_any(asked & (uint64_t)KF_CHECKS) & kf_internal_checks(view);
+        targets |= asks_for(knights, at, KF_CHECKS) & kf_internal_checks(view);
     if (knights->any_words & KF_OUTPOSTS)
-        targets |= kf_internal_any(asked & (uint64_t)KF_OUTPOSTS) & kf_internal_outposts(view);
+        targets |= asks_for(knights, at, KF_OUTPOSTS) & kf_internal_outposts(view);
     if (knights->any_words & KF_FORKS)
-        targets |= kf_internal_any(asked & (uint64_t)KF_FORKS) & kf_internal_forks(view);
+        targets |= asks_for(knights, at, KF_FORKS) & kf_internal_forks(view);
     kf_store(knights->targets + at, targets);
+}
+
+/* KF_AVOID_LOSING where forks must win something: takes those that only trade out of `goals`. */
+KF_INTERNAL_INLINE kf_internal_danger sift_forks(const kf_internal_view *view, knight_masks home,
+                                                 knight_masks is_fork, knight_masks *goals) {
+    const kf_internal_counts counts = kf_internal_count_attacks(view, home);
+    kf_internal_danger danger = kf_internal_losses(view, home, counts);
+    /* Most knights have no fork left, but a whole vector of them is seldom so. */
+    if (KNIGHT_LANES == 1 && !any_square(*goals & ~danger.closed)) return danger;
+
+    const kf_internal_danger trades = kf_internal_level_trades(view, home, counts);
+    *goals &= ~(is_fork & trades.closed);
+    danger.doubtful |= is_fork & trades.doubtful & *goals;
+    return danger;
 }
 
 TARGET static void judge(kf_knights *knights) {
     const kf_rules rules = knights->rules;
+    const bool sifts_forks = knights->any_words & KF_FORKS && kf_internal_forks_must_win(rules);
     for (size_t at = 0; at < knights->count; at += KNIGHT_LANES) {
         const kf_internal_view view = kf_view_at(knights, at);
         const knight_masks home = kf_load(knights->home + at);
         if (knights->any_words) add_targets(knights, at, &view);
 
-        const kf_internal_danger danger = kf_internal_danger_of(&view, home, rules.avoid);
+        knight_masks goals = kf_load(knights->targets + at);
+        const kf_internal_danger danger =
+            sifts_forks ? sift_forks(&view, home, asks_for(knights, at, KF_FORKS), &goals)
+                        : kf_internal_danger_of(&view, home, rules.avoid);
         const kf_internal_terrain terrain = kf_internal_terrain_of(&view, home, rules);
+        kf_store(knights->goals + at, goals);
         kf_store(knights->doubtful + at, danger.doubtful);
         kf_store_terrain(knights, at, kf_internal_close(terrain, home, danger.closed, rules));
     }
@@ -50,13 +79,6 @@ TARGET static void guard_kings(kf_knights *knights) {
             kf_store_terrain(knights, at,
                              kf_internal_guard_king(kf_terrain_at(knights, at), home, check));
     }
-}
-
-KF_INTERNAL_INLINE bool any_square(knight_masks squares) {
-    uint64_t lanes[KNIGHT_LANES], all = 0;
-    kf_store(lanes, squares);
-    for (int lane = 0; lane < KNIGHT_LANES; lane++) all |= lanes[lane];
-    return all != 0;
 }
 
 KF_INTERNAL_INLINE knight_masks jumps(knight_masks from) {
