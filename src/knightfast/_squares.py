@@ -66,13 +66,18 @@ class Mask(int):
         return getattr(ufunc, method)(*plain, **options)
 
 
-def is_null(value: object) -> bool:
+def is_null(value: Any) -> bool:
     """Tell None, NaN, pandas' NA and blank text, which all mean that an option is not given."""
     if isinstance(value, str):
         return not value.strip()
-    if isinstance(value, float):
-        return math.isnan(value)
-    return value is None or type(value).__name__ == "NAType"
+    return (
+        math.isnan(value) if is_float(value) else value is None or type(value).__name__ == "NAType"
+    )
+
+
+def is_float(value: object) -> bool:
+    """Tell Python's and NumPy's floats without importing NumPy."""
+    return type(value).__name__.startswith("float")
 
 
 def is_bitboard(value: object) -> bool:
@@ -123,8 +128,7 @@ def mask_integer(value: object, argument: str) -> int:
 
 
 def _float_advice(value: object) -> str:
-    is_float = type(value).__name__.startswith("float")
-    return "a float keeps only 53 of a mask's 64 bits" if is_float else ""
+    return "a float keeps only 53 of a mask's 64 bits" if is_float(value) else ""
 
 
 def parse_square(value: object, argument: str) -> int:

@@ -8,6 +8,8 @@ from itertools import pairwise, product
 from pathlib import Path
 
 import chess
+import numpy as np
+import pandas as pd
 import pytest
 
 import knightfast as kf
@@ -23,6 +25,7 @@ OPTIONS = [
 ]
 STATES = {"free": batch.FREE, "pinned": batch.PINNED, "in check": batch.IN_CHECK}
 START = chess.STARTING_FEN
+CODES = {"dtype": np.int8}
 
 
 def question_about(board, generator):
@@ -77,10 +80,12 @@ def test_agrees_with_python_chess(rules, on_every_kernel):
     boards = some_boards(generator, 75)
     sides, targets, knights = zip(*(question_about(b, generator) for b in boards), strict=True)
     columns = {"side": sides, "knight": knights, **rules}
-    distances, movers = on_every_kernel(batch.position_distance, boards, targets, **columns)
+    distances, movers = on_every_kernel(
+        batch.position_distance, boards, targets, **columns, **CODES
+    )
     paths = on_every_kernel(batch.position_path, boards, targets, **columns)
     counts = on_every_kernel(batch.position_count_paths, boards, targets, **columns)
-    maps = on_every_kernel(batch.position_distance_map, boards, **columns)
+    maps = on_every_kernel(batch.position_distance_map, boards, **columns, **CODES)
 
     for row, (board, side, target, knight) in enumerate(
         zip(boards, sides, targets, knights, strict=True)
@@ -122,9 +127,9 @@ def test_reports_agree_with_python_chess(rules, on_every_kernel):
         entries += [(row, at, side, STATES[state], *rest) for at, side, state, *rest in right]
 
     columns = [list(column) for column in zip(*entries, strict=True)]
-    assert on_every_kernel(batch.position_report, boards, targets, **rules) == columns
-    without_target = [*columns[:-1], [batch.NO_TARGET] * len(entries)]
-    assert on_every_kernel(batch.position_report, boards, **rules) == without_target
+    assert on_every_kernel(batch.position_report, boards, targets, **rules, **CODES) == columns
+    without_target = [*columns[:-1], [batch.Code.NO_TARGET] * len(entries)]
+    assert on_every_kernel(batch.position_report, boards, **rules, **CODES) == without_target
 
 
 def test_every_exchange_on_crowded_boards(on_every_kernel):
@@ -141,7 +146,7 @@ def test_every_exchange_on_crowded_boards(on_every_kernel):
             knights.append(knight)
             first_moves.append(set(oracle.NEIGHBOURS[knight]) - closed)
     options = {"knight": knights, "avoid": "losing", "legal": False}
-    maps = on_every_kernel(batch.position_distance_map, boards, **options)
+    maps = on_every_kernel(batch.position_distance_map, boards, **options, **CODES)
     assert [{at for at in range(64) if each[at] == 1} for each in maps] == first_moves
 
 
@@ -230,7 +235,7 @@ def test_hard_cases(case):
     options = {name: {"False": False}.get(value, value) for name, value in pairs}
     moves = kf.Position(case["fen"]).distance(case["target"], **options)
     assert (-1 if moves is None else moves) == int(case["distance"])
-    answer = batch.position_distance([case["fen"]], case["target"], **options)
+    answer = batch.position_distance([case["fen"]], case["target"], **options, **CODES)
     assert answer.distance.tolist() == [int(case["distance"])]
 
 
@@ -244,7 +249,9 @@ def test_real_files():
         rows += [row[1:3] for row in csv.reader(path.read_text().splitlines()) if row[1] != "FEN"]
     fens, moves = zip(*rows, strict=True)
     rules = {"avoid": "attacked", "capture": True, "safe_end": True, "legal": True}
-    distances = batch.position_distance(fens, "check", moves=moves, plies=1, **rules).distance
+    distances = batch.position_distance(
+        fens, "check", moves=moves, plies=1, **rules, **CODES
+    ).distance
 
     for fen, played, distance in zip(fens, moves, distances, strict=True):
         board = chess.Board(fen if played else " ".join(fen.split()[:2]))
@@ -299,7 +306,7 @@ def test_a_board_full_of_knights():
         ({"knight": "a1"}, ValueError, "knight must be a square that holds a knight, got 'a1'"),
         ({"knight": "b1", "side": "black"}, ValueError, "knight must be black, as side is"),
         ({"side": "red"}, ValueError, "side must be 'white', 'black', True or False, got 'red'"),
-        ({"side": 1}, TypeError, "side must be"),
+        ({"side": 1.5}, TypeError, "side must be"),
         ({"avoid": "all"}, ValueError, "avoid must be one of 'occupied', 'pawns', 'attacked'"),
         ({"legal": "no"}, TypeError, "legal must be True or False"),
         ({"target": "mate"}, ValueError, "'check' or 'outpost', got 'mate'"),
@@ -312,8 +319,20 @@ def test_refused_options(options, error, message):
         batch.position_distance([START], **{"target": "e5", **options})
 
 
+@pytest.mark.parametrize("null", [None, float("nan"), pd.NA, "", " "], ids=repr)
+def test_a_null_option_is_not_given(null):
+    position = kf.Position(START, moves=null)
+    assert position == kf.Position(START)
+    assert position.path("e5", knight=null, side=null) == ["g1", "f3", "e5"]
+    assert position.distance_map(knight=null, side=null) == position.distance_map()
+    assert position.knights(null) == ["b1", "g1"]
+    assert position.targets("check", side=null) == position.targets("check")
+
+
 def test_a_side_must_come_from_somewhere():
     position = kf.Position(chess.STARTING_BOARD_FEN)
     assert position.distance("f6", knight="g8") == position.distance("f6", side="black") == 1
+    with pytest.raises(TypeError, match="side must be"):
+        position.distance("f6", side=1)
     with pytest.raises(ValueError, match="no side to move"):
         position.distance("f6")

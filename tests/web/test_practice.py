@@ -40,6 +40,14 @@ def test_the_squares_of_a_word_are_for_the_user_to_find():
     assert practise("d2 b1 c3 d5", fen=SICILIAN, end="Outpost")["headline"] == "A shortest route"
 
 
+def test_a_fork_that_only_trades_is_no_arrival():
+    question = {"fen": "r3k3/8/n7/3N4/8/8/7r/K1R1r3 w", "end": "fork", "avoid": "losing"}
+    assert practise("c7", **question, legal="0")["headline"] == "1 move so far"
+    question["fen"] = "r3k3/2b5/n7/3N4/8/8/7r/K3r3 w"
+    objection = practise("c7", **question, legal="0")["objection"]
+    assert objection == "A fork on c7 only trades the knight."
+
+
 def test_the_knight_stands_where_it_was_moved():
     reply = practise("d2 c4", fen=SICILIAN, end="d5")
     assert (reply["headline"], reply["detail"]) == ("2 moves so far", "b3 → d2 → c4")

@@ -75,8 +75,8 @@ def questions() -> dict[str, dict[str, Contender]]:
     }
 
 
-def _distance(moves: int) -> int | None:
-    return None if moves == batch.UNREACHABLE else moves
+def _distance(moves: float) -> float | None:
+    return moves if moves >= 0 else None  # neither -1 nor NaN
 
 
 def _path(squares: Any) -> list[str] | None:

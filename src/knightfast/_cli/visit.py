@@ -41,7 +41,7 @@ def _run(args: argparse.Namespace) -> int:
     if position is None:
         walk = visit(args.start, stops, blocked=blocked, any_order=args.any_order)
     else:
-        avoid, legal = args.avoid or "occupied", not args.ignore_pins
+        avoid, legal = common.rules(args)["avoid"], not args.ignore_pins
         walk = position.visit(args.start, stops, avoid=avoid, legal=legal, any_order=args.any_order)
     scene = Scene(
         parse_walk(walk),

@@ -94,10 +94,9 @@ cdef Board board_in(object item):
 
 
 cdef int knight_of(object knight) except -1:
-    """Unlike in a column, only None means that it is not given."""
     cdef uint8_t square = KF_NO_SQUARE
     if knight is not None:
-        read_value(knight, KF_SQUARE, "knight", &square)
+        read_value(knight, KF_SQUARE_OR_BLANK, "knight", &square)
     return square
 
 
@@ -105,11 +104,9 @@ cdef int side_of(object value) except -9:
     cdef int8_t side = KF_NEITHER
     if value is None:
         return side
-    if as_integer(value) is None:  # only a column may hold 1 and 0
-        read_value(value, KF_SIDE, "side", &side)
-    if side == KF_NEITHER:
-        error = ValueError if isinstance(value, str) else TypeError
-        raise error(refusal("side", SIDE_RULE, value))
+    if as_integer(value) is not None:  # only a column may hold 1 and 0
+        raise TypeError(refusal("side", SIDE_RULE, value))
+    read_value(value, KF_SIDE, "side", &side)
     return side
 
 
