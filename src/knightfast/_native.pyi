@@ -19,7 +19,6 @@ def kernels() -> list[str]: ...
 
 # ---- One board ----
 
-AVOID: dict[str, int]
 TARGETS: dict[str, int]
 LETTERS: str
 

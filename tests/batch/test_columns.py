@@ -18,7 +18,7 @@ from knightfast import batch
 
 from oracle import NAMES
 
-ROWS = 20_500  # more than a slab of integers
+ROWS = 40_000  # more than two slabs of integers
 GENERATOR = np.random.default_rng(5)
 NUMBERS = GENERATOR.integers(0, 64, ROWS).tolist()
 MASKS = GENERATOR.integers(0, 2**64, ROWS, np.uint64).tolist()
@@ -83,13 +83,10 @@ def with_nulls(values):
 
 
 def assert_masks(column, expected):
-    """A mask holds just the squares that are no move away from it."""
-    masks = np.array([mask or 0 for mask in expected], np.uint64)
-    is_bad = batch.mask_distance(column, 0, errors="coerce", dtype=np.int8) == batch.Code.INVALID
-    assert is_bad.tolist() == [mask is None for mask in expected]
-    bits = np.uint64(1) << np.arange(64, dtype=np.uint64)[:, None]
-    holds = batch.mask_distance(column, bits, errors="coerce") == 0
-    assert np.array_equal(holds, masks & bits != 0)
+    """Boards give back the very masks that they were built from; None is a bad row."""
+    others = dict.fromkeys(["knights", "bishops", "rooks", "queens", "kings", "white"], 0)
+    boards = batch.Boards.from_bitboards(pawns=column, **others, turn="w", errors="coerce")
+    assert np.where(boards.turn < 0, None, boards.pieces("p")).tolist() == expected
 
 
 @each(TEXT_HOLDERS | FIXED_WIDTH)

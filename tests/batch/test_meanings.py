@@ -129,6 +129,15 @@ def test_a_frames_lists_of_moves(hold):
     assert fens == [*batch.boards("startpos", moves=["Nf3 e5", "", ""]).fens(), ""]
 
 
+def test_a_board_object_keeps_its_rights_when_moves_are_played():
+    may, may_not = (chess.Board(f"4k3/8/8/8/8/8/8/4K2R w {rights} - 0 1") for rights in "K-")
+    found = batch.boards([may, may_not, kf.Position(may_not)], moves="O-O", errors="coerce")
+    assert found.turn.tolist() == [0, -1, 0]
+    for play in (batch.boards, kf.Position):
+        with pytest.raises(ValueError, match=r"White's move 1 \('O-O'\) is illegal"):
+            play(may_not, moves="O-O")
+
+
 @pytest.mark.parametrize(
     ("call", "kind", "row", "argument"),
     [

@@ -2,7 +2,7 @@
 
 from knightfast._errors import parse_count
 
-AVOID = {
+cdef dict AVOID = {
     "occupied": KF_AVOID_OCCUPIED,
     "pawns": KF_AVOID_PAWNS,
     "attacked": KF_AVOID_ATTACKED,
@@ -11,8 +11,6 @@ AVOID = {
 TARGETS = {"check": KF_CHECKS, "outpost": KF_OUTPOSTS, "fork": KF_FORKS}
 LETTERS = "PNBRQKpnbrqk"
 
-cdef dict AVOID_CODES = AVOID
-
 
 cdef inline bint flag_of(object value, str name) except -1:
     return value is True or (value is not False and parse_flag(value, name))
@@ -20,10 +18,10 @@ cdef inline bint flag_of(object value, str name) except -1:
 
 cdef kf_rules rules_of(tuple rules) except *:
     avoid, capture, safe_end, legal = rules
-    if type(avoid) is not str or avoid not in AVOID_CODES:
+    if type(avoid) is not str or avoid not in AVOID:
         avoid = parse_choice(avoid, "avoid", tuple(AVOID))
     return kf_rules(
-        AVOID_CODES[avoid],
+        AVOID[avoid],
         flag_of(capture, "capture"),
         flag_of(safe_end, "safe_end"),
         flag_of(legal, "legal"),
@@ -115,22 +113,10 @@ def read_board(fen, moves, plies):
     cdef Board board = Board.__new__(Board)
     cdef kf_cell text, fen_cell
     role = KF_POSITION if moves is None else KF_POSITION_TO_PLAY
-    fen = read_value(fen, role, "fen", &board.board)
+    _fen_owner = read_value(fen, role, "fen", &board.board, &fen_cell)
     if moves is not None or plies is not None:
         _owner = read_value(moves, KF_MOVES, "moves", &text)
-        _fen_owner = read_object(fen, KF_POSITION, "fen", &fen_cell)
         play(&board.board, fen_cell, text, parse_plies(plies))
-    return board
-
-
-def board_at(boards, Py_ssize_t row):
-    """Return one of an array of boards, or raise its fault."""
-    cdef bytes memory = boards[row].tobytes()
-    cdef Board board = Board.__new__(Board)
-    memcpy(&board.board, <const char *>memory, sizeof(kf_board))
-    cdef kf_fault fault = kf_fault_of(&board.board)
-    if board.board.turn == KF_FAULTY:
-        raise RowError(str(board_error(&fault)), row, "fens")
     return board
 
 

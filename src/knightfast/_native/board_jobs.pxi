@@ -9,7 +9,6 @@ cdef class PlayingJob(Job):
     """Takes positions, and moves to play on them."""
 
     cdef int plies
-    cdef kf_cell fen  # if it is one for all rows
 
     cdef kf_role role_of(self, int index, tuple values) noexcept:
         role = self.form.roles[index]
@@ -20,12 +19,9 @@ cdef class PlayingJob(Job):
         cdef bint is_one_board = self.columns[FENS_AT] == NULL
         cdef kf_cell moves = self.constants[MOVES_AT].cell
         self.slab_rows = min(self.slab_rows, CELL_ROWS)
-        self.fen = kf_cell(0, KF_MISSING)
-        if is_one_board and isinstance(self.held[FENS_AT], str):
-            self.held.append(read_object(self.held[FENS_AT], KF_POSITION, "fens", &self.fen))
         if self.columns[MOVES_AT] == NULL:
             board = &self.constants[FENS_AT].board if is_one_board else NULL
-            play(board, self.fen, moves, self.plies)
+            play(board, self.constant_cells[FENS_AT], moves, self.plies)
             if is_one_board or not moves.tag:
                 self.unused = MOVES_AT
         if self.unused != MOVES_AT:  # a row may then be a whole game
@@ -42,10 +38,9 @@ cdef class PlayingJob(Job):
         if not bench.rooms[FENS_AT].has_cells:  # then they are not this slab's own
             boards = <kf_board *>memcpy(reserve(&bench.rooms[FENS_AT].cells, size), boards, size)
         moves = <const kf_cell *>bench.values[MOVES_AT]
-        fens = <const kf_cell *>bench.rooms[FENS_AT].cells.data
         for row in range(rows):
             if moves[row].tag and boards[row].turn != KF_FAULTY:
-                fen = fens[row] if bench.rooms[FENS_AT].has_cells else self.fen
+                fen = self.cell_at(bench, FENS_AT, row)
                 if not kf_play_moves(boards + row, fen, moves[row], self.plies, &fault):
                     kf_blame(faults_of(bench), row, MOVES_AT, &fault)
         return boards
@@ -151,6 +146,16 @@ def boards_of_codes(ArrayColumn codes not None, Form form, tuple values, errors)
 
 cdef inline const kf_board *nth_board(PyArrayObject *boards, Py_ssize_t row) noexcept nogil:
     return <const kf_board *>(PyArray_BYTES(boards) + row * PyArray_STRIDE(boards, 0))
+
+
+def board_at(boards, Py_ssize_t row):
+    """Return one of an array of boards, or raise its fault."""
+    cdef Board board = Board.__new__(Board)
+    board.board = nth_board(raw(boards), row)[0]
+    cdef kf_fault fault = kf_fault_of(&board.board)
+    if board.board.turn == KF_FAULTY:
+        raise RowError(str(board_error(&fault)), row, "fens")
+    return board
 
 
 def pieces(boards, str letters):

@@ -105,6 +105,7 @@ cdef class Job:
     cdef PyObject *names[MOST_ARGUMENTS]
     cdef PyObject *columns[MOST_ARGUMENTS]  # NULL for a constant
     cdef Value constants[MOST_ARGUMENTS]
+    cdef kf_cell constant_cells[MOST_ARGUMENTS]
     cdef PyArrayObject *results[MOST_RESULTS]
     cdef tuple shape
     cdef Py_ssize_t rows, slab_rows, task_rows, slabs_in_a_task
@@ -175,7 +176,8 @@ cdef class Job:
                 self.columns[index], shapes[name] = <PyObject *>value, (<Column>value).shape
                 self.slab_rows = min(self.slab_rows, (<Column>value).slab_rows)
             elif role != KF_BLOCKED:
-                value = read_value(value, role, name, &self.constants[index])
+                cell = &self.constant_cells[index]
+                value = read_value(value, role, name, &self.constants[index], cell)
             elif type(value) is not int or value:
                 self.constants[index].mask = parse_blocked(value, name)
             self.held.append(value)
@@ -332,6 +334,13 @@ cdef class Job:
         bench.values[index], room.has_cells = values, True
         return 0
 
+    cdef inline kf_cell cell_at(self, Bench *bench, int index, Py_ssize_t row) noexcept nogil:
+        """Return what a row's value was read from. A Boards has no cells."""
+        if self.columns[index] == NULL:
+            return self.constant_cells[index]
+        cdef const kf_cell *cells = <kf_cell *>bench.rooms[index].cells.data
+        return cells[row] if bench.rooms[index].has_cells else kf_cell(0, KF_BOARD)
+
     cdef int give(self, Bench *bench) except -1 nogil:
         """Move the slab's first result to its array, while it is still in the cache."""
         cdef PyArrayObject *array = self.results[0]
@@ -368,13 +377,8 @@ cdef class Job:
     cdef object error_at(self, Bench *bench, Py_ssize_t row):
         cdef int index = bench.faults.culprit[row] - 1
         cdef const kf_fault *fault = bench.faults.fault + row
-        cdef kf_cell cell = kf_cell(0, KF_BOARD)
-        if bench.rooms[index].has_cells:
-            cell = (<kf_cell *>bench.rooms[index].cells.data)[row]
-        elif self.roles[index] == KF_MOVES:
-            cell = self.constants[index].cell
         name, place = self.argument_of(fault, index), bench.slab.first + row
-        error = error_of(fault, self.roles[index], name, cell)
+        error = error_of(fault, self.roles[index], name, self.cell_at(bench, index, row))
         kind = RowTypeError if isinstance(error, TypeError) else RowError
         if len(self.shape) < 2:
             return kind(str(error), place, name)

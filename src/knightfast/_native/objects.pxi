@@ -154,11 +154,13 @@ cdef int read_objects(list items, kf_cell *cells, Room *room) except -1:
     return 0
 
 
-cdef object read_value(object item, kf_role role, object name, void *value):
-    """Read one value that stands by itself, or raise. Return what the value may point into."""
+cdef object read_value(object item, kf_role role, object name, void *value, kf_cell *source=NULL):
+    """Read one value that stands by itself, or raise. Return what it and its cell point into."""
     cdef kf_cell cell
     cdef kf_fault fault
     owner = read_object(item, role, name, &cell)
+    if source != NULL:
+        source[0] = cell
     if kf_read_cell(role, cell, value, &fault):
         return owner
     if fault.code == KF_NULL:  # which here is just a wrong type
