@@ -83,7 +83,7 @@ def grid_of(blocked: Any) -> kf.Grid:
 
 
 def grid_map(blocked: Any) -> Any:
-    return grid_of(blocked).distance_map((0, 0))
+    return grid_of(blocked).distance_map((0, 0), dtype=np.int32)
 
 
 def rivals() -> str:

@@ -33,6 +33,7 @@ START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
         (["a1", "--blocked", "b3", "d4"], "2 (a1 → c2 → d4)"),
         (["--blocked", "-131078", "a1", "c1"], "2 (a1 → b3 → c1)"),
         (["a1", "b3", "--blocked", "0x20000", "--open-end"], "1 (a1 → b3)"),
+        (["b3", "e2", "--blocked", "0x1c"], "2 (b3 → d4 → e2)"),
         (["a1", "d4", "--all"], "2\na1-b3-d4\na1-c2-d4"),
         (["a1", "d4", "--verbose"], "2\na1-b3-d4\na1-c2-d4"),
         (["colour", "d3"], "light"),
@@ -69,6 +70,7 @@ def test_answers(command, words, answer):
         (["--fen", ROOK, "e8", "--no-capture"], "the target is occupied\n"),
         (["--fen", START, "e1"], "the target is occupied by a piece that cannot be taken"),
         (["--fen", START, "e7", "--avoid", "attacked"], "the target is attacked"),
+        (["--fen", START, "e7", "--avoid", "losing"], "the target loses material"),
         (["--fen", "8/8/8/8/8/1P6/2P5/N7 w", "h8"], "every way there is occupied"),
     ],
 )
@@ -140,6 +142,7 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
         (["a1", "h8", "--blocked", "1.5"], "--blocked must be a square"),
         (["a1", "h8", "--blocked", str(2**64)], "--blocked must be a mask from"),
         (["a1", "h8", "--blocked", "01" * 32], "zeros and ones"),
+        (["a1", "h8", "--blocked", "28"], "write 'e4' for that square, or '0x1c'"),
         (["a1", "h8", "--wings"], "unrecognized arguments: --wings"),
         (["a1", "h8", "--json", "--board"], "not allowed with"),
         (["a1", "h8", "--avoid", "pawns"], "--avoid needs a position"),
@@ -168,11 +171,49 @@ def test_bad_input_is_one_line_and_status_2(command, words, cause):
     assert len(err) < 300
 
 
-@pytest.mark.parametrize(("name", "warnings"), [("a.png", 1), ("a.SVG", 0), ("picture", 0)])
-def test_a_picture_under_another_formats_name_gets_a_warning(command, tmp_path, name, warnings):
-    status, _, err = command("g2", "a8", "--svg", tmp_path / name)
-    assert (status, err.count("\n"), err.count("holds SVG")) == (0, warnings, warnings)
+@pytest.mark.parametrize("name", ["a.png", "a.PDF", "a.svg.jpeg", "a.svgz"])
+def test_no_svg_is_written_under_another_formats_name(command, tmp_path, name):
+    (tmp_path / name).write_text("kept")
+    status, out, err = command("g2", "a8", "--svg", tmp_path / name)
+    assert (status, out, (tmp_path / name).read_text()) == (2, "", "kept")
+    assert "--svg writes only SVG" in err
+
+
+@pytest.mark.parametrize("name", ["a.SVG", "picture", "move.13", "tmp.Xq3vB7kLp0"])
+def test_names_that_a_picture_may_have(command, tmp_path, name):
+    assert command("g2", "a8", "--svg", tmp_path / name).status == 0
     assert (tmp_path / name).read_text(encoding="utf-8") == kf.draw(kf.path("g2", "a8")).svg
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        ["['e4', 'e5', 'Nf3']"],
+        ['[Event "A"]\n[Result "*"]\n\n1. e4 {best} e5 (1... c5) 2. Nf3 *'],
+        ["e2e4 ; the king's pawn", "e7e5 g1f3"],
+        ["['e4', 'e5']", "Nf3"],
+    ],
+)
+def test_moves_are_the_librarys(command, moves):
+    words = ["--fen", "startpos", "f3", "e5", *(f"--moves={each}" for each in moves)]
+    assert command(*words) == command(*words, "--plies", 3) == (0, "1 (f3 → e5)\n", "")
+    for plies in (4, 10**30):
+        status, _, err = command(*words, "--plies", plies)
+        assert (status, err.partition(", but ")[2]) == (2, "--moves has only 3 half-moves\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("when", ["main.note = press", "atexit.register(press)"])
+def test_a_second_ctrl_c_gives_no_traceback(when):
+    code = (
+        "import atexit, signal, sys; from knightfast._cli import facts, main\n"
+        "def press(*_): signal.raise_signal(signal.SIGINT)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"facts.colour = press; {when}; sys.exit(main.main())"
+    )
+    done = subprocess.run([sys.executable, "-c", code, "colour", "a1"], capture_output=True)
+    assert done.returncode == 130
+    assert done.stderr in (b"", b"knightfast: interrupted\n")
 
 
 def test_only_all_lists_every_path(command, monkeypatch):

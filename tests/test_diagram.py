@@ -1,3 +1,4 @@
+import pickle
 import re
 import runpy
 import sys
@@ -258,9 +259,18 @@ def test_rows_of_a_batch():
     paths = batch.path(["a1", "a1"], ["h8", "e5"], blocked=blocked)
     assert kf.draw(paths[0]).svg == kf.draw(kf.path("a1", "h8", blocked=blocked)).svg
     assert kf.draw(paths[1]).svg == kf.draw().svg
-    row = batch.distance_map(["a1"], blocked=blocked)[0]
     expected = kf.draw(distances=kf.distance_map("a1", blocked=blocked))
-    assert kf.draw(distances=row).svg == expected.svg
+    for dtype in (None, np.int8):
+        row = batch.distance_map(["a1"], blocked=blocked, dtype=dtype)[0]
+        assert kf.draw(distances=row) == kf.draw(distances=row.tolist()) == expected
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_a_pickle_holds_only_the_arguments_of_draw(name):
+    diagram = PICTURES[name]()
+    stored = pickle.dumps(diagram)
+    assert (pickle.loads(stored), str(pickle.loads(stored))) == (diagram, str(diagram))
+    assert b"scene" not in stored.lower()
 
 
 @pytest.mark.parametrize(

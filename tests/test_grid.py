@@ -5,7 +5,9 @@ import signal
 import sys
 import threading
 import time
+import tracemalloc
 from collections import deque
+from functools import partial
 from itertools import pairwise, product
 
 import numpy as np
@@ -72,8 +74,12 @@ def test_every_question_against_a_plain_queue(leap):
         start = generator.choice(squares)
         moves, ways = plain_queue(width, height, start, blocked, leap)
         expected = [[moves.get((x, y), -1) for x in range(width)] for y in range(height)]
-        assert grid.distance_map(start).tolist() == expected
-        assert grid.distances(start, every_square(width, height)).tolist() == expected
+        assert grid.distance_map(start, dtype=np.int32).tolist() == expected
+        assert grid.distances(start, every_square(width, height), dtype=int).tolist() == expected
+        copied = pickle.loads(pickle.dumps(grid)).distance_map(start)
+        assert np.array_equal(
+            copied, np.where(np.less(expected, 0), np.nan, expected), equal_nan=True
+        )
         for end in [start, *generator.choices(squares, k=3), *generator.choices([*moves], k=3)]:
             assert grid.distance(start, end) == moves.get(end)
             assert grid.path(start, end) == lowest_path(moves, end, leap)
@@ -89,7 +95,7 @@ def test_distances_whichever_end_the_rows_share(leap):
         few = generator.choices(squares, k=3)
         for pairs in (list(product(squares, few)), list(product(few, squares))):
             generator.shuffle(pairs)
-            found = grid.distances(*zip(*pairs, strict=True))
+            found = grid.distances(*zip(*pairs, strict=True), dtype=np.int32)
             assert found.tolist() == [moves[start].get(end, -1) for start, end in pairs]
 
 
@@ -97,7 +103,8 @@ def assert_the_formula_agrees_with_the_search(width, height):
     grid, squares = kf.Grid(width, height), every_square(width, height)
     starts = squares.reshape(-1, 2)
     maps = [grid.distance_map(start) for start in starts.tolist()]
-    assert np.array_equal(grid.distances(starts[:, None, None], squares), maps), (width, height)
+    found = grid.distances(starts[:, None, None], squares)
+    assert np.array_equal(found, maps, equal_nan=True), (width, height)
 
 
 def test_the_formula_on_every_small_board():
@@ -126,8 +133,8 @@ def test_the_chess_board_gives_the_paths_of_the_main_functions():
         grid = kf.Grid(8, 8, blocked=[(n % 8, n // 8) for n in range(64) if mask >> n & 1])
         ends = (start % 8, start // 8), (end % 8, end // 8)
         names = [kf.square_name(y * 8 + x) for x, y in grid.path(*ends) or ()]
-        assert (names or None) == kf.path(start, end, blocked=mask)
-        assert grid.count_paths(*ends) == kf.count_paths(start, end, blocked=mask)
+        assert (names or None) == kf.path(start, end, blocked=kf.Mask(mask))
+        assert grid.count_paths(*ends) == kf.count_paths(start, end, blocked=kf.Mask(mask))
 
 
 @pytest.mark.parametrize(
@@ -203,6 +210,8 @@ def test_a_grid_keeps_its_own_blockers_and_can_be_pickled():
     grid = kf.Grid(10, 3, blocked=flags, leap=[2, 1])
     flags[:] = True
     assert pickle.loads(pickle.dumps(grid)).path((0, 0), (4, 0)) == [(0, 0), (2, 1), (4, 0)]
+    assert b"_tiles" not in pickle.dumps(grid)
+    assert repr(pickle.loads(pickle.dumps(kf.Grid()))) == "Grid()"
     assert repr(grid) == "Grid(10, 3, blocked=...)"
     assert (repr(kf.Grid()), repr(kf.Grid(2, 3, leap=(3, 1)))) == (
         "Grid()",
@@ -212,12 +221,56 @@ def test_a_grid_keeps_its_own_blockers_and_can_be_pickled():
 
 @pytest.mark.parametrize("grid", [kf.Grid(9, 5), kf.Grid(9, 5, blocked=[(8, 4)])], ids=repr)
 def test_shapes_and_types(grid):
-    assert (grid.distance_map((0, 0)).shape, grid.distance_map((0, 0)).dtype) == ((5, 9), np.int32)
+    assert (grid.distance_map((0, 0)).shape, grid.distance_map((0, 0)).dtype) == ((5, 9), float)
     assert grid.distances([], (0, 0)).shape == (0,)
     assert grid.distances((0, 0), (1, 2)).tolist() == 1
     found = grid.distances(np.array([[0, 0], [1, 2]], np.uint8), np.array([[3, 3]], object))
-    assert (found.tolist(), found.dtype) == ([2, 1], np.int64)
+    assert (found.tolist(), found.dtype) == ([2, 1], float)
     assert grid.path(np.array([0, 0]), [np.int8(1), 2]) == [(0, 0), (1, 2)]
+
+
+@pytest.mark.parametrize("grid", [kf.Grid(3, 3), kf.Grid(3, 3, blocked=[(1, 1)])], ids=repr)
+@pytest.mark.parametrize(("dtype", "none"), [(float, np.nan), (np.int32, -1), (np.int64, -1)])
+def test_no_route_is_nan_or_in_integers_minus_1(grid, dtype, none):
+    right = np.array([[0, 3, 2], [3, none, 1], [2, 1, 4]], dtype)
+    for ask in (grid.distance_map, partial(grid.distances, ends=every_square(3, 3))):
+        out = np.zeros((3, 6), dtype)[:, ::2]
+        assert ask((0, 0), out=out) is out
+        for found in (out, ask((0, 0), dtype=dtype)):
+            assert found.dtype == dtype
+            assert np.array_equal(found, right, equal_nan=True)
+
+
+@pytest.mark.parametrize(
+    "shapes", [((7, 1), (9,)), ((9,), (2, 1)), ((3, 1, 4), (5, 1)), ((), (40,)), ((40,), (40,))]
+)
+@pytest.mark.parametrize("blocked", [[], [(1, 2), (3, 3)]])
+def test_pairs_broadcast_across_blocks(shapes, blocked, monkeypatch):
+    monkeypatch.setattr("knightfast._grid.arrays._BLOCK", 6)
+    grid, generator = kf.Grid(5, 5, blocked=blocked), np.random.default_rng(5)
+    starts, ends = (generator.integers(0, 5, (*shape, 2)) for shape in shapes)
+    pairs = (each.reshape(-1, 2) for each in np.broadcast_arrays(starts, ends))
+    right = [-1 if moves is None else moves for moves in map(grid.distance, *pairs)]
+    assert grid.distances(starts, ends, dtype=np.int64).ravel().tolist() == right
+
+
+@pytest.mark.parametrize("blocked", [[], [(1, 2)]])
+def test_a_table_of_pairs_needs_little_memory_beyond_itself(blocked):
+    grid, squares = kf.Grid(40, 40, blocked=blocked), every_square(40, 40).reshape(-1, 2)
+    tracemalloc.start()
+    found = grid.distances(squares[:, None], squares)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.25 * found.nbytes
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_a_single_line_is_not_searched():
+    code = (
+        "import resource, knightfast as kf; resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28));"
+        "print(kf.Grid(1, 2**25, blocked=[(0, 7)]).distance((0, 0), (0, 5)))"
+    )
+    assert run(sys.executable, "-c", code) == "None\n"
 
 
 SMALL, HUGE, MASKED = kf.Grid(5, 4), kf.Grid(2**14, 2**14 + 1), np.ma.array([[0, 0]], mask=True)
@@ -268,6 +321,18 @@ SMALL, HUGE, MASKED = kf.Grid(5, 4), kf.Grid(2**14, 2**14 + 1), np.ma.array([[0,
         (lambda: SMALL.distances([(0, 0, 0)], (0, 0)), ValueError, "of shape (n, 2), got (1, 3)"),
         (lambda: SMALL.distances([(0, 0), (1,)], (0, 0)), ValueError, "rows of equal length"),
         (lambda: SMALL.distances({(0, 0)}, (0, 0)), TypeError, "a list or array"),
+        (
+            lambda: SMALL.distance_map((0, 0), dtype=np.int8),
+            TypeError,
+            "int32 or int64, got 'int8'",
+        ),
+        (lambda: SMALL.distance_map((0, 0), out=np.empty((5, 4))), ValueError, "shape (4, 5)"),
+        (lambda: SMALL.distances((0, 0), (0, 0), out=[]), TypeError, "out must be a NumPy array"),
+        (
+            lambda: kf.Grid().distances((-(2**31), 0), (2**31, 0), dtype="i4"),
+            ValueError,
+            "use int64",
+        ),
         (lambda: SMALL.distances(MASKED, (0, 0)), ValueError, "no masked values"),
         (lambda: SMALL.distances([(0, 0)] * 2, [(0, 0)] * 3), ValueError, "must broadcast"),
     ],

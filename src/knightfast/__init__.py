@@ -14,7 +14,7 @@ from knightfast._facade import (
     reachable,
 )
 from knightfast._grid import Grid
-from knightfast._position.position import Position
+from knightfast._position.position import KnightReport, Position
 from knightfast._squares import (
     Mask,
     MaskLike,
@@ -32,6 +32,7 @@ from knightfast._visit import visit
 __all__ = [
     "Diagram",
     "Grid",
+    "KnightReport",
     "Mask",
     "MaskLike",
     "Position",

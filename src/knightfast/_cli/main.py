@@ -3,6 +3,7 @@
 import argparse
 import errno
 import os
+import signal
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -62,12 +63,22 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    is_at_work = True
+
+    def on_ctrl_c(*_: object) -> None:
+        if is_at_work:
+            raise KeyboardInterrupt
+        os._exit(INTERRUPTED)  # on the way out, nothing is left to catch an exception
+
+    if argv is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, on_ctrl_c)
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv))
         status: int = args.run(args)
         if sys.stdout is not None:
             sys.stdout.flush()
     except KeyboardInterrupt:
+        is_at_work = False
         note("interrupted")
         return INTERRUPTED
     except MemoryError:
@@ -83,6 +94,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _print_error(str(error))
         return BAD_INPUT
     finally:
+        is_at_work = False
         _abandon_broken_streams()
     return status
 

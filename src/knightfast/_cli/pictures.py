@@ -1,11 +1,13 @@
 """The flags --board and --svg."""
 
 import argparse
-import os
+import re
 
-from knightfast._cli.common import add_json, note
+from knightfast._cli.common import add_json
 from knightfast._diagram.diagram import Diagram
 from knightfast._diagram.scene import Scene
+
+_OTHER_EXTENSION = re.compile(r"\.(?!svg$)[a-z][a-z0-9]{0,3}$", re.IGNORECASE)
 
 
 def add_outputs(parser: argparse.ArgumentParser) -> None:
@@ -20,12 +22,13 @@ def write_svg(args: argparse.Namespace, scene: Scene) -> None:
     """Write the picture, if it was asked for."""
     if args.svg == "-":
         raise ValueError("--svg must name a file: standard output holds the answer")
-    if args.svg is not None:
-        with open(args.svg, "w", encoding="utf-8") as file:
-            file.write(Diagram(scene).svg)
-        extension = os.path.splitext(args.svg)[1]
-        if extension.lower() not in ("", ".svg"):
-            note(f"warning: {args.svg} holds SVG, though its name ends in {extension}")
+    if args.svg is None:
+        return
+    if extension := _OTHER_EXTENSION.search(args.svg):
+        advice = f"name the file {args.svg[: extension.start()]}.svg"
+        raise ValueError(f"--svg writes only SVG, not {extension[0]}: {advice}")
+    with open(args.svg, "w", encoding="utf-8") as file:
+        file.write(Diagram(scene).svg)
 
 
 def print_board(args: argparse.Namespace, scene: Scene) -> None:

@@ -1,9 +1,10 @@
 """The flags --fen and --moves, for the subcommands that take one position."""
 
 import argparse
+from bisect import bisect_left
 
 from knightfast._cli import common
-from knightfast._errors import shown
+from knightfast._errors import counted, shown
 from knightfast._position.position import Position
 
 TARGET_HELP = 'squares, "check", "outpost" or "fork"'
@@ -17,7 +18,7 @@ def add_position(parser: argparse.ArgumentParser, *, required: bool = False) -> 
         "--moves",
         action="append",
         metavar="MOVES",
-        help='moves to play first, in UCI or SAN: "e2e4 e7e5" or "1. e4 e5"',
+        help='moves to play first: "e2e4 e7e5", "1. e4 e5", or a whole game in PGN',
     )
 
 
@@ -33,7 +34,19 @@ def read_position(
         raise ValueError(f"give --fen in quotes, then {usage}; got {shown(' '.join(words))}")
     if args.plies is not None and args.moves is None:
         raise ValueError("--plies needs --moves")
-    return Position(args.fen, moves=" ".join(args.moves or ()), plies=args.plies)
+    moves = "\n".join(args.moves or ())
+
+    def after(plies: int | None) -> Position:
+        return Position(args.fen, moves=moves, plies=plies)
+
+    def has_ended(plies: int) -> bool:
+        return after(plies) == after(plies + 1)  # every move passes the turn
+
+    position = after(args.plies)
+    if args.plies and has_ended(args.plies - 1):
+        length = counted(bisect_left(range(len(moves)), True, key=has_ended), "half-move")
+        raise ValueError(f"--plies is {args.plies}, but --moves has only {length}")
+    return position
 
 
 def refuse_rule_flags(args: argparse.Namespace) -> None:

@@ -12,6 +12,8 @@ from knightfast._squares import (
     NAMES,
     is_bitboard,
     is_collection,
+    is_float,
+    is_null,
     items_of,
     parse_sequence,
     parse_square,
@@ -19,7 +21,7 @@ from knightfast._squares import (
 
 _PADDING = -1
 _CODES = range(NO_TARGET, 0)  # what a batch gives in place of an answer
-_DISTANCES_RULE = "a mapping of squares to moves, or one row of 64 integers"
+_DISTANCES_RULE = "a mapping of squares to moves, or one row of 64 numbers"
 
 
 def parse_walk(path: object) -> list[int]:
@@ -66,7 +68,9 @@ def parse_distances(distances: Any) -> dict[int, int]:
     found = {}
     for key, moves in pairs:
         square = parse_square(key, "each key of distances")
-        if moves is not None and as_integer(moves) not in _CODES:
+        if is_float(moves) and float(moves).is_integer():
+            moves = int(moves)
+        if not is_null(moves) and as_integer(moves) not in _CODES:
             found[square] = _parse_moves(moves, f"the distance of {NAMES[square]}")
     return dict(sorted(found.items()))
 

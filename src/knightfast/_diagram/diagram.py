@@ -1,14 +1,16 @@
 """`draw`, and the diagram that it returns."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, SupportsIndex
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, SupportsFloat
 
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
 from knightfast._errors import parse_flag
 from knightfast._position.options import HasFen
 from knightfast._position.position import Position
-from knightfast._squares import MaskLike, SquareLike, parse_blocked
+from knightfast._squares import MaskLike, SquareLike, names_of, parse_blocked
 
 
 class Diagram:
@@ -43,6 +45,16 @@ class Diagram:
 
         return to_text(self._scene)
 
+    def __reduce__(self) -> tuple[Callable[..., "Diagram"], tuple[object]]:
+        walk, blocked, pieces, distances, flipped, *_ = self._scene
+        rows = Scene([], 0).rows()
+        letters = "/".join("".join(pieces.get(square, ".") for square in row) for row in rows)
+        fen = re.sub(r"\.+", lambda gap: str(len(gap[0])), letters)
+        redraw = partial(
+            draw, blocked=names_of(blocked), position=fen, distances=distances, flipped=flipped
+        )
+        return redraw, (walk,)
+
     def _repr_svg_(self) -> str:
         return self.svg
 
@@ -52,7 +64,7 @@ def draw(
     *,
     blocked: MaskLike | None = 0,
     position: Position | str | HasFen | None = None,
-    distances: Mapping[Any, SupportsIndex] | Iterable[SupportsIndex] | None = None,
+    distances: Mapping[Any, SupportsFloat] | Iterable[SupportsFloat] | None = None,
     flipped: bool = False,
 ) -> Diagram:
     """Return a board with a route's numbered steps, blocked squares, pieces and a heat map.

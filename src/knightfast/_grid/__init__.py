@@ -1,6 +1,6 @@
 """Routes on a board of any size, or one without edges, for any leaper."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from knightfast._errors import is_array, is_bool, refusal
@@ -10,17 +10,17 @@ from knightfast._grid.arguments import (
     Point,
     check_searchable,
     moves_of,
+    no_blockers,
     pack_squares,
     parse_leap,
     parse_point,
     parse_size,
 )
-from knightfast._native import GridRoutes, grid_tiles
+from knightfast._native import GridRoutes, grid_blockers, grid_tiles
 from knightfast._squares import is_collection
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 MAX_MOVES = 1_000_000
 
@@ -56,10 +56,21 @@ class Grid:
             packed = pack_array(blocked, self._size)
         else:
             packed = pack_squares(blocked, self._size)
+        self._block(packed)
+
+    def _block(self, packed: object) -> None:
         self._blocked = packed is not None
         # Without tiles, a formula takes the place of the search.
         needs_search = self._blocked or self._leap != KNIGHT
         self._tiles = grid_tiles(self._size, packed) if needs_search else None
+
+    def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
+        packed = None
+        if self._blocked and self._tiles:
+            packed = no_blockers(self._size)
+            grid_blockers(self._size, self._tiles, packed)
+        width, height = (side or None for side in self._size)
+        return _restore, (width, height, self._leap, packed)
 
     def __repr__(self) -> str:
         arguments = [] if self._size == NO_EDGES else [*map(str, self._size)]
@@ -89,27 +100,55 @@ class Grid:
             ways = routes.step_back(ways, moves)
         return sum(ways.values())
 
-    def distance_map(self, start: _PointLike) -> "NDArray[np.int32]":
-        """Return every square's distance from `start`, indexed `[y, x]`; -1 is unreachable."""
+    def distance_map(
+        self,
+        start: _PointLike,
+        *,
+        out: "NDArray[Any] | None" = None,
+        dtype: "DTypeLike | None" = None,
+    ) -> "NDArray[Any]":
+        """Return every square's distance from `start`, indexed `[y, x]`.
+
+        They are float64, with NaN for no route; or, as int32 or int64, -1.
+        """
+        from knightfast._grid.arrays import distance_map
+
         check_searchable(self._size, "distance_map")
         first = parse_point(start, "start", self._size)
-        import numpy as np
-
-        found = np.full(self._size[::-1], -1, np.int32)
         tiles = self._tiles or grid_tiles(self._size, None)
-        GridRoutes(self._size, self._moves, tiles, first, found).cover()
-        return found
+        return distance_map(first, self._size, self._moves, tiles, out, dtype)
 
-    def distances(self, starts: "ArrayLike", ends: "ArrayLike") -> "NDArray[np.int64]":
-        """Return the distances between rows of squares, which broadcast; -1 is unreachable."""
+    def distances(
+        self,
+        starts: "ArrayLike",
+        ends: "ArrayLike",
+        *,
+        out: "NDArray[Any] | None" = None,
+        dtype: "DTypeLike | None" = None,
+    ) -> "NDArray[Any]":
+        """Return the distances between rows of squares, which broadcast; as `distance_map` does."""
         from knightfast._grid.arrays import distances
 
-        return distances(starts, ends, self._size, self._moves, self._tiles)
+        return distances(starts, ends, self._size, self._moves, self._tiles_to_search(), out, dtype)
 
     def _route(self, start: object, end: object) -> tuple[GridRoutes, Point, int]:
         first, last = parse_point(start, "start", self._size), parse_point(end, "end", self._size)
-        routes = GridRoutes(self._size, self._moves, self._tiles, first)
+        routes = GridRoutes(self._size, self._moves, self._tiles_to_search(), first)
         return routes, last, routes.distance(last)
+
+    def _tiles_to_search(self) -> bytes | None:
+        """On a single line the knight has no move, and a search would take the most memory."""
+        return None if 1 in self._size and self._leap == KNIGHT else self._tiles
+
+
+def _restore(width: int | None, height: int | None, leap: Point, packed: bytearray | None) -> Grid:
+    """Pickles name this function, so it stays here. `packed` is laid out as by `no_blockers`."""
+    grid = Grid(width, height, leap=leap)
+    if packed is not None:
+        if len(packed) != len(no_blockers(grid._size)):
+            raise ValueError("this pickle of a Grid is damaged: its blockers do not fit its size")
+        grid._block(packed)
+    return grid
 
 
 def _is_rows_of_bools(value: object) -> bool:

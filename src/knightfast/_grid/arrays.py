@@ -1,6 +1,8 @@
 """The parts of a grid that take arrays. Importing this loads NumPy."""
 
-from itertools import pairwise
+import math
+from collections.abc import Iterator
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,8 @@ from knightfast._errors import is_array, refusal
 from knightfast._grid.arguments import Point, check_searchable, holds, no_blockers, parse_point
 from knightfast._native import GridRoutes, grid_empty_distances
 
-_CHUNK = 1 << 16
+_BLOCK = 1 << 15
+_RESULT_TYPES = (np.float64, np.int32, np.int64)
 
 
 def _as_array(value: Any, argument: str) -> NDArray[Any]:
@@ -68,43 +71,133 @@ def pack_array(blocked: Any, size: Point) -> Any:
     return packed
 
 
+def _result(shape: tuple[int, ...], out: Any, dtype: Any) -> NDArray[Any]:
+    """Return the array to fill."""
+    if out is not None and not isinstance(out, np.ndarray):
+        raise TypeError(refusal("out", "a NumPy array", out))
+    kind = np.dtype(getattr(out, "dtype", np.float64) if dtype is None else dtype)
+    if kind not in _RESULT_TYPES:
+        argument = "the dtype of out" if dtype is None else "dtype"
+        raise TypeError(refusal(argument, "float64, int32 or int64", str(kind)))
+    if out is None:
+        return np.empty(shape, kind)
+    if (out.dtype, out.shape) != (kind, shape):
+        raise ValueError(f"out must be {kind} of shape {shape}, got {out.dtype} of {out.shape}")
+    return out
+
+
+def _blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
+    """Cut an array that is not empty into parts that stay in the cache, in order."""
+    steps = [max(1, _BLOCK // math.prod(shape[axis + 1 :])) for axis in range(len(shape))]
+    cuts = (
+        [slice(first, first + step) for first in range(0, length, step)]
+        for length, step in zip(shape, steps, strict=True)
+    )
+    return product(*cuts)
+
+
+def _given_as(dtype: np.dtype[Any], moves: NDArray[Any]) -> NDArray[Any]:
+    """Return distances, of which -1 is none, ready to be stored in a result."""
+    if dtype == np.float64:
+        return np.where(moves < 0, np.nan, moves)
+    if dtype.itemsize < moves.itemsize and moves.max() > np.iinfo(dtype).max:
+        raise ValueError(f"a distance of {moves.max():,} does not fit {dtype}: use int64")
+    return moves
+
+
+def distance_map(
+    start: Point, size: Point, moves: tuple[Point, ...], tiles: bytes, out: Any, dtype: Any
+) -> NDArray[Any]:
+    """Return the distance of every square."""
+    found = _result(size[::-1], out, dtype)
+    is_direct = found.dtype == np.int32 and found.flags.carray
+    compact = found if is_direct else np.empty(found.shape, np.int32)
+    compact.fill(-1)
+    GridRoutes(size, moves, tiles, start, compact).cover()
+    if not is_direct:
+        for block in _blocks(found.shape):
+            found[block] = _given_as(found.dtype, compact[block])
+    return found
+
+
 def distances(
-    starts: Any, ends: Any, size: Point, moves: tuple[Point, ...], tiles: bytes | None
-) -> NDArray[np.int64]:
+    starts: Any,
+    ends: Any,
+    size: Point,
+    moves: tuple[Point, ...],
+    tiles: bytes | None,
+    out: Any,
+    dtype: Any,
+) -> NDArray[Any]:
     """Return the distance of each pair of squares."""
     first, last = _parse_points(starts, "starts", size), _parse_points(ends, "ends", size)
     try:
-        first, last = np.broadcast_arrays(first, last)
+        shape = np.broadcast_shapes(first.shape, last.shape)
     except ValueError:
         shapes = f"shapes {first.shape} and {last.shape}"
         raise ValueError(f"starts and ends must broadcast together, got {shapes}") from None
-    found = np.empty(first.shape[:-1], np.int64)
-    first, last, out = first.reshape(-1, 2), last.reshape(-1, 2), found.reshape(-1)
-    if tiles is None:
-        for row in range(0, len(out), _CHUNK):
-            rows = slice(row, row + _CHUNK)
-            grid_empty_distances(size, _plain(first[rows]), _plain(last[rows]), out[rows])
+    found = _result(shape[:-1], out, dtype)
+    if np.may_share_memory(found, first) or np.may_share_memory(found, last):
+        first, last = first.copy(), last.copy()
+    if not found.size:
         return found
-
-    # One search serves all the rows that share a start or, if that takes fewer, an end.
-    by_start, by_end = _groups(first, size), _groups(last, size)
-    backwards = len(by_end[1]) < len(by_start[1])
-    (order, bounds), hubs, others = (by_end, last, first) if backwards else (by_start, first, last)
-    others, answers = _plain(others[order]), np.empty_like(out)
-    scratch = np.empty(size[::-1], np.int32)
-    for low, high in pairwise(bounds):
-        routes = GridRoutes(size, moves, tiles, tuple(hubs[order[low]].tolist()), scratch)
-        routes.distances(others[low:high], answers[low:high], backwards)
-    out[order] = answers
+    # All get the same axes, and one more in front, so that even a single pair can be cut.
+    first, last = (each[(None,) * (len(shape) + 1 - each.ndim)] for each in (first, last))
+    if tiles is None:
+        _by_formula(first, last, size, found[None])
+    else:
+        _by_search(first, last, size, moves, tiles, found[None])
     return found
+
+
+def _by_formula(first: NDArray[Any], last: NDArray[Any], size: Point, found: NDArray[Any]) -> None:
+    first, last = np.broadcast_arrays(first, last)
+    for block in _blocks(found.shape):
+        answers = np.empty(found[block].shape, np.int64)
+        grid_empty_distances(size, _plain(first[block]), _plain(last[block]), answers)
+        found[block] = _given_as(found.dtype, answers)
+
+
+def _by_search(
+    first: NDArray[Any],
+    last: NDArray[Any],
+    size: Point,
+    moves: tuple[Point, ...],
+    tiles: bytes,
+    found: NDArray[Any],
+) -> None:
+    """One search serves all the pairs that share a hub: a start or, if that takes fewer, an end."""
+    backwards = _count_different(last, size) < _count_different(first, size)
+    hubs, others = (last, first) if backwards else (first, last)
+    numbers = _numbers(hubs, size)
+    order = np.argsort(numbers)
+
+    # The axes along which the hubs vary go first. One hub serves the whole of the others.
+    own = [0, *(axis for axis in range(found.ndim) if hubs.shape[axis] > 1)]
+    front = range(len(own))
+    others = np.moveaxis(np.broadcast_to(others, (*found.shape, 2)), own, front)
+    found = np.moveaxis(found, own, front)
+
+    scratch, current = np.empty(size[::-1], np.int32), -1
+    for rows, *shared in _blocks((len(order), *found.shape[len(own) :])):
+        block: Any = (*np.unravel_index(order[rows], found.shape[: len(own)]), *shared)
+        squares, sorted_hubs = _plain(others[block]), numbers[order[rows]]
+        answers = np.empty(squares.shape[:-1], np.int64)
+        for low, high in pairwise(np.flatnonzero(np.diff(sorted_hubs, prepend=-1, append=-2))):
+            if sorted_hubs[low] != current:
+                current = int(sorted_hubs[low])
+                routes = GridRoutes(size, moves, tiles, divmod(current, size[0])[::-1], scratch)
+            routes.distances(squares[low:high], answers[low:high], backwards)
+        found[block] = _given_as(found.dtype, answers)
 
 
 def _plain(points: NDArray[Any]) -> NDArray[np.int64]:
     return np.require(points, np.int64, ["C_CONTIGUOUS", "ALIGNED"])
 
 
-def _groups(points: NDArray[Any], size: Point) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Return an order that brings equal squares together, and the bounds of their runs in it."""
-    numbers = points[:, 1].astype(np.int32) * size[0] + points[:, 0].astype(np.int32)
-    order = np.argsort(numbers)
-    return order, np.flatnonzero(np.diff(numbers[order], prepend=-1, append=-2))
+def _numbers(points: NDArray[Any], size: Point) -> NDArray[np.int32]:
+    return np.ravel(points[..., 1].astype(np.int32) * size[0] + points[..., 0].astype(np.int32))
+
+
+def _count_different(points: NDArray[Any], size: Point) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(_numbers(points, size)), prepend=np.int32(-1))))

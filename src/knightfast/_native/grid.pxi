@@ -22,6 +22,7 @@ cdef extern from "grid/grid.h" nogil:
     int64_t kf_grid_empty_distance(const kf_grid *, kf_point, kf_point)
     size_t kf_grid_tile_count(const kf_grid *)
     void kf_grid_open_tiles(const kf_grid *, const uint8_t *, uint64_t *)
+    void kf_grid_blockers(const kf_grid *, const uint64_t *, uint8_t *)
     kf_grid_search *kf_grid_begin(const kf_grid *, const uint64_t *, kf_point, int32_t *)
     int32_t kf_grid_advance(kf_grid_search *, const kf_point *)
     bint kf_grid_is_open(const kf_grid_search *, kf_point)
@@ -61,13 +62,19 @@ def grid_tiles(tuple size, blocked):
     return tiles
 
 
+def grid_blockers(tuple size, bytes tiles, blocked):
+    """Write the rows of packed bits from which `tiles` were made."""
+    cdef kf_grid grid = grid_of(size)
+    kf_grid_blockers(&grid, <uint64_t *><char *>tiles, <uint8_t *>grid_address(blocked))
+
+
 def grid_empty_distances(tuple size, starts, ends, out):
     """Write the ordinary knight's distances without blockers. All three arrays are int64."""
     cdef kf_grid grid = grid_of(size)
     cdef const kf_point *start = <kf_point *>grid_address(starts)
     cdef const kf_point *end = <kf_point *>grid_address(ends)
     cdef int64_t *moves = <int64_t *>grid_address(out)
-    cdef Py_ssize_t row, rows = len(out)
+    cdef Py_ssize_t row, rows = out.size
     with nogil:
         for row in range(rows):
             moves[row] = kf_grid_empty_distance(&grid, start[row], end[row])
@@ -143,7 +150,7 @@ cdef class GridRoutes:
         cdef const kf_point *square = <kf_point *>grid_address(squares)
         cdef int64_t *moves = <int64_t *>grid_address(out)
         cdef Py_ssize_t row
-        for row in range(len(out)):
+        for row in range(out.size):
             self.check(square[row])
             moves[row] = self.reach_back(square[row]) if backwards else self.reach(&square[row])
 

@@ -34,6 +34,9 @@ size_t kf_grid_tile_count(const kf_grid *grid);
  * with each row padded to whole bytes. */
 void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *open);
 
+/* The reverse: writes `blocked`. */
+void kf_grid_blockers(const kf_grid *grid, const uint64_t *open, uint8_t *blocked);
+
 /* A breadth-first search that can be paused, on a board of at most 2**28 squares. */
 typedef struct kf_grid_search kf_grid_search;
 

@@ -63,6 +63,13 @@ void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *o
     }
 }
 
+void kf_grid_blockers(const kf_grid *grid, const uint64_t *open, uint8_t *blocked) {
+    const size_t bytes = (size_t)(grid->width + 7) / 8, columns = tiles_along(grid->width);
+    for (size_t y = 0; y < (size_t)grid->height; y++)
+        for (size_t x = 0; x < bytes; x++)
+            blocked[y * bytes + x] = (uint8_t)~(open[y / 8 * columns + x] >> y % 8 * 8);
+}
+
 static inline uint64_t first_files(int count) {
     return UINT64_C(0x0101010101010101) * ((1u << count) - 1);
 }
