@@ -150,6 +150,7 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
         (["a1", "h8", "--svg", "no/such/folder.svg"], "no/such/folder.svg: No such file"),
         (["--fen", START, "e5", "--blocked", "d4"], "--blocked does not go with --fen"),
         (["--fen", START, "e5", "--plies", "1"], "--plies needs --moves"),
+        (["--fen", START, "e5", "--moves", "['e4']", "--moves", "Nf3"], "the only --moves"),
         (["--fen", *START.split(), "e5"], "give --fen in quotes"),
         (["--fen", "8/8/9 w", "e5"], "rank 6 has the unknown letter '9'"),
         (["--fen", START, "a1", "e5"], "holds a knight, got 'a1'"),
@@ -191,7 +192,6 @@ def test_names_that_a_picture_may_have(command, tmp_path, name):
         ["['e4', 'e5', 'Nf3']"],
         ['[Event "A"]\n[Result "*"]\n\n1. e4 {best} e5 (1... c5) 2. Nf3 *'],
         ["e2e4 ; the king's pawn", "e7e5 g1f3"],
-        ["['e4', 'e5']", "Nf3"],
     ],
 )
 def test_moves_are_the_librarys(command, moves):

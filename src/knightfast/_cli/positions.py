@@ -34,7 +34,10 @@ def read_position(
         raise ValueError(f"give --fen in quotes, then {usage}; got {shown(' '.join(words))}")
     if args.plies is not None and args.moves is None:
         raise ValueError("--plies needs --moves")
-    moves = "\n".join(args.moves or ())
+    parts = args.moves or []
+    if len(parts) > 1 and any(part.lstrip().startswith("[") for part in parts):
+        raise ValueError("a list, or a game with its tags, must be the only --moves")
+    moves = "\n".join(parts)
 
     def after(plies: int | None) -> Position:
         return Position(args.fen, moves=moves, plies=plies)
