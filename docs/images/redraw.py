@@ -24,7 +24,7 @@ def longest() -> kf.Diagram:
 def drill() -> kf.Diagram:
     position = kf.Position("7N/8/8/3q4/8/8/8/8 w")
     blocked = position.blocked("h8", avoid="attacked")
-    walk = kf.visit("h8", kf.squares(~blocked)[::-1], blocked=blocked)
+    walk = position.visit("h8", kf.squares(~blocked)[::-1], avoid="attacked")
     return kf.draw(walk, position=position, blocked=blocked)
 
 

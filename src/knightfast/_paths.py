@@ -13,18 +13,16 @@ NOT_H = 0x7F7F7F7F7F7F7F7F
 NOT_AB = 0xFCFCFCFCFCFCFCFC
 NOT_GH = 0x3F3F3F3F3F3F3F3F
 
-_JUMPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
+
+def neighbours(mask: int) -> int:
+    """Return the squares one move away from any square of a mask."""
+    one_file = mask << 1 & NOT_A | mask >> 1 & NOT_H
+    two_files = mask << 2 & NOT_AB | mask >> 2 & NOT_GH
+    return (one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8) & FULL_BOARD
+
 
 # The header has this table too, but knightfast.pure may run no compiled code.
-ATTACKS = tuple(
-    sum(
-        1 << square + across + 8 * up
-        for across, up in _JUMPS
-        if 0 <= square % 8 + across < 8 and 0 <= square // 8 + up < 8
-    )
-    for square in range(64)
-)
-
+ATTACKS = tuple(map(neighbours, BIT))
 _ATTACKS_OF = dict(zip(NAMES, ATTACKS, strict=True))
 
 
@@ -90,13 +88,6 @@ def second_squares(route: Route) -> int:
     for level in route[1:-1]:
         on_route = neighbours(on_route) & level
     return on_route
-
-
-def neighbours(mask: int) -> int:
-    """Return the squares one move away from any square of a mask."""
-    one_file = mask << 1 & NOT_A | mask >> 1 & NOT_H
-    two_files = mask << 2 & NOT_AB | mask >> 2 & NOT_GH
-    return (one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8) & FULL_BOARD
 
 
 def by_name(levels: list[int]) -> dict[str, int]:

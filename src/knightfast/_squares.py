@@ -163,10 +163,10 @@ def parse_mask(value: Any, argument: str) -> int:
 
 def parse_blocked(value: Any, argument: str = "blocked") -> int:
     """Return the mask of the squares in the way: `parse_mask`, less the numbers in doubt."""
-    if is_null(value):
+    if type(value) is not int and is_null(value):
         return 0
     bits = parse_mask(value, argument)
-    if bits < 64 and is_bare_number(value):
+    if 0 < bits < 64 and is_bare_number(value):
         refuse_square_number(int(value), argument)
     return bits
 

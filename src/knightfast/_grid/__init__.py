@@ -8,6 +8,7 @@ from knightfast._grid.arguments import (
     KNIGHT,
     NO_EDGES,
     Point,
+    Terrain,
     check_searchable,
     moves_of,
     no_blockers,
@@ -50,7 +51,7 @@ class Grid:
         self._moves = moves_of(self._leap)
         if self._leap != KNIGHT:
             check_searchable(self._size, "a leap other than (1, 2)")
-        if is_array(blocked) or _is_rows_of_bools(blocked):
+        if is_array(blocked) or _may_be_a_map(blocked, self._size):
             from knightfast._grid.arrays import pack_array
 
             packed = pack_array(blocked, self._size)
@@ -60,7 +61,6 @@ class Grid:
 
     def _block(self, packed: object) -> None:
         self._blocked = packed is not None
-        # Without tiles, a formula takes the place of the search.
         needs_search = self._blocked or self._leap != KNIGHT
         self._tiles = grid_tiles(self._size, packed) if needs_search else None
 
@@ -115,8 +115,8 @@ class Grid:
 
         check_searchable(self._size, "distance_map")
         first = parse_point(start, "start", self._size)
-        tiles = self._tiles or grid_tiles(self._size, None)
-        return distance_map(first, self._size, self._moves, tiles, out, dtype)
+        terrain = self._size, self._moves, self._tiles or grid_tiles(self._size, None)
+        return distance_map(first, terrain, out, dtype)
 
     def distances(
         self,
@@ -129,16 +129,17 @@ class Grid:
         """Return the distances between rows of squares, which broadcast; as `distance_map` does."""
         from knightfast._grid.arrays import distances
 
-        return distances(starts, ends, self._size, self._moves, self._tiles_to_search(), out, dtype)
+        return distances(starts, ends, self._terrain(), out, dtype)
 
     def _route(self, start: object, end: object) -> tuple[GridRoutes, Point, int]:
         first, last = parse_point(start, "start", self._size), parse_point(end, "end", self._size)
-        routes = GridRoutes(self._size, self._moves, self._tiles_to_search(), first)
+        routes = GridRoutes(*self._terrain(), first)
         return routes, last, routes.distance(last)
 
-    def _tiles_to_search(self) -> bytes | None:
-        """On a single line the knight has no move, and a search would take the most memory."""
-        return None if 1 in self._size and self._leap == KNIGHT else self._tiles
+    def _terrain(self) -> Terrain:
+        # On a single line the knight has no move, and a search would take the most memory.
+        is_stuck = 1 in self._size and self._leap == KNIGHT
+        return self._size, self._moves, None if is_stuck else self._tiles
 
 
 def _restore(width: int | None, height: int | None, leap: Point, packed: bytearray | None) -> Grid:
@@ -151,6 +152,9 @@ def _restore(width: int | None, height: int | None, leap: Point, packed: bytearr
     return grid
 
 
-def _is_rows_of_bools(value: object) -> bool:
+def _may_be_a_map(value: Any, size: Point) -> bool:
+    """Tell rows of bools, and as many lists as a board two wide has rows."""
     first: Any = value[0] if isinstance(value, list | tuple) and value else None
+    if isinstance(first, list) and size == (2, len(value)):
+        return True
     return is_collection(first) and {*map(is_bool, first)} == {True}

@@ -7,6 +7,8 @@ from knightfast._errors import as_integer, is_array, refusal
 from knightfast._squares import is_collection
 
 Point: TypeAlias = tuple[int, int]
+Terrain: TypeAlias = tuple[Point, tuple[Point, ...], bytes | None]
+"""A size, the moves, and the tiles to search; without tiles, a formula takes the search's place."""
 
 NO_EDGES = (0, 0)
 KNIGHT = (1, 2)

@@ -9,7 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._errors import is_array, refusal
-from knightfast._grid.arguments import Point, check_searchable, holds, no_blockers, parse_point
+from knightfast._grid.arguments import (
+    Point,
+    Terrain,
+    check_searchable,
+    holds,
+    no_blockers,
+    parse_point,
+)
 from knightfast._native import GridRoutes, grid_empty_distances
 
 _BLOCK = 1 << 15
@@ -60,8 +67,9 @@ def pack_array(blocked: Any, size: Point) -> Any:
             return None
         check_searchable(size, "blocked")
         return np.ascontiguousarray(np.packbits(array, axis=1, bitorder="little"))
-    if array.shape == size[::-1] and size[0] != 2:
-        advice = "to block where it is not 0, pass blocked != 0"
+    # Two wide, a map has the shape of a list of squares.
+    if array.shape == size[::-1] and (size[0] != 2 or np.isin(array, (0, 1)).all()):
+        advice = "to block where it is not 0, pass blocked != 0; or pass squares as tuples"
         raise TypeError(refusal("a map for blocked", "of bools", array.dtype.name, advice))
     if not array.size:
         return None
@@ -105,31 +113,23 @@ def _given_as(dtype: np.dtype[Any], moves: NDArray[Any]) -> NDArray[Any]:
     return moves
 
 
-def distance_map(
-    start: Point, size: Point, moves: tuple[Point, ...], tiles: bytes, out: Any, dtype: Any
-) -> NDArray[Any]:
+def distance_map(start: Point, terrain: Terrain, out: Any, dtype: Any) -> NDArray[Any]:
     """Return the distance of every square."""
+    size, *_ = terrain
     found = _result(size[::-1], out, dtype)
     is_direct = found.dtype == np.int32 and found.flags.carray
     compact = found if is_direct else np.empty(found.shape, np.int32)
     compact.fill(-1)
-    GridRoutes(size, moves, tiles, start, compact).cover()
+    GridRoutes(*terrain, start, compact).cover()
     if not is_direct:
         for block in _blocks(found.shape):
             found[block] = _given_as(found.dtype, compact[block])
     return found
 
 
-def distances(
-    starts: Any,
-    ends: Any,
-    size: Point,
-    moves: tuple[Point, ...],
-    tiles: bytes | None,
-    out: Any,
-    dtype: Any,
-) -> NDArray[Any]:
+def distances(starts: Any, ends: Any, terrain: Terrain, out: Any, dtype: Any) -> NDArray[Any]:
     """Return the distance of each pair of squares."""
+    size, _, tiles = terrain
     first, last = _parse_points(starts, "starts", size), _parse_points(ends, "ends", size)
     try:
         shape = np.broadcast_shapes(first.shape, last.shape)
@@ -146,7 +146,7 @@ def distances(
     if tiles is None:
         _by_formula(first, last, size, found[None])
     else:
-        _by_search(first, last, size, moves, tiles, found[None])
+        _by_search(first, last, terrain, found[None])
     return found
 
 
@@ -159,17 +159,13 @@ def _by_formula(first: NDArray[Any], last: NDArray[Any], size: Point, found: NDA
 
 
 def _by_search(
-    first: NDArray[Any],
-    last: NDArray[Any],
-    size: Point,
-    moves: tuple[Point, ...],
-    tiles: bytes,
-    found: NDArray[Any],
+    first: NDArray[Any], last: NDArray[Any], terrain: Terrain, found: NDArray[Any]
 ) -> None:
     """One search serves all the pairs that share a hub: a start or, if that takes fewer, an end."""
-    backwards = _count_different(last, size) < _count_different(first, size)
-    hubs, others = (last, first) if backwards else (first, last)
-    numbers = _numbers(hubs, size)
+    size, *_ = terrain
+    starts, ends = _numbers(first, size), _numbers(last, size)
+    backwards = _count_different(ends) < _count_different(starts)
+    numbers, hubs, others = (ends, last, first) if backwards else (starts, first, last)
     order = np.argsort(numbers)
 
     # The axes along which the hubs vary go first. One hub serves the whole of the others.
@@ -186,7 +182,7 @@ def _by_search(
         for low, high in pairwise(np.flatnonzero(np.diff(sorted_hubs, prepend=-1, append=-2))):
             if sorted_hubs[low] != current:
                 current = int(sorted_hubs[low])
-                routes = GridRoutes(size, moves, tiles, divmod(current, size[0])[::-1], scratch)
+                routes = GridRoutes(*terrain, divmod(current, size[0])[::-1], scratch)
             routes.distances(squares[low:high], answers[low:high], backwards)
         found[block] = _given_as(found.dtype, answers)
 
@@ -199,5 +195,5 @@ def _numbers(points: NDArray[Any], size: Point) -> NDArray[np.int32]:
     return np.ravel(points[..., 1].astype(np.int32) * size[0] + points[..., 0].astype(np.int32))
 
 
-def _count_different(points: NDArray[Any], size: Point) -> int:
-    return int(np.count_nonzero(np.diff(np.sort(_numbers(points, size)), prepend=np.int32(-1))))
+def _count_different(numbers: NDArray[np.int32]) -> int:
+    return 1 + int(np.count_nonzero(np.diff(np.sort(numbers))))

@@ -440,26 +440,18 @@ static inline int kf_detail_enemy_gains(const kf_internal_view *view, uint64_t h
     }
 }
 
-static inline uint64_t kf_detail_where_enemy_gains(const kf_internal_view *view, uint64_t home,
-                                                   uint64_t squares, int margin) {
+/* The margins at which the knight comes off no better, and worse. */
+enum { KF_INTERNAL_TRADED, KF_INTERNAL_LOST };
+
+/* Those of `squares` on which the enemy gains `margin`. */
+static inline uint64_t kf_internal_exchanges(const kf_internal_view *view, uint64_t home,
+                                             uint64_t squares, int margin) {
     uint64_t found = 0;
     for (; squares; squares &= squares - 1) {
         const uint64_t square = squares & ~(squares - 1);
         if (kf_detail_enemy_gains(view, home, square, margin)) found |= square;
     }
     return found;
-}
-
-/* Those of `squares` on which the knight from `home` comes off worse. */
-static inline uint64_t kf_internal_losing(const kf_internal_view *view, uint64_t home,
-                                          uint64_t squares) {
-    return kf_detail_where_enemy_gains(view, home, squares, 1);
-}
-
-/* Those on which it can be taken, and comes off no better. */
-static inline uint64_t kf_internal_trades(const kf_internal_view *view, uint64_t home,
-                                          uint64_t squares) {
-    return kf_detail_where_enemy_gains(view, home, squares & ~(view->own | view->kings), 0);
 }
 
 /* ---- The interface, for one board --------------------------------------------------------- */
@@ -485,7 +477,8 @@ static inline kf_internal_view kf_detail_view(const kf_position *position, int w
 KF_INTERNAL_INLINE kf_internal_terrain kf_detail_terrain(const kf_internal_view *view,
                                                          uint64_t home, kf_rules rules) {
     const kf_internal_danger danger = kf_internal_danger_of(view, home, rules.avoid);
-    const uint64_t closed = danger.closed | kf_internal_losing(view, home, danger.doubtful);
+    const uint64_t closed =
+        danger.closed | kf_internal_exchanges(view, home, danger.doubtful, KF_INTERNAL_LOST);
     return kf_internal_close(kf_internal_terrain_of(view, home, rules), home, closed, rules);
 }
 
@@ -524,7 +517,8 @@ static inline uint64_t kf_knight_forks(const kf_position *position, int knight, 
     const kf_internal_view view = kf_detail_view(position, (position->white & home) != 0);
     const uint64_t forks = kf_internal_forks(&view);
     if (!kf_internal_forks_must_win(rules)) return forks;
-    return forks & ~kf_internal_trades(&view, home, forks);
+    const uint64_t landings = forks & ~(view.own | view.kings);
+    return forks & ~kf_internal_exchanges(&view, home, landings, KF_INTERNAL_TRADED);
 }
 
 static inline uint64_t kf_check_squares(const kf_position *position, int white) {

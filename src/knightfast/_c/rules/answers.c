@@ -103,12 +103,13 @@ static void settle(const kf_positions *positions, kf_knights *knights, size_t at
     const kf_internal_view view = kf_view_at(knights, at);
     const kf_internal_terrain terrain = kf_terrain_at(knights, at);
     const uint64_t home = knights->home[at], doubtful = knights->doubtful[at];
-    const uint64_t losing = kf_internal_losing(&view, home, doubtful);
+    const uint64_t losing = kf_internal_exchanges(&view, home, doubtful, KF_INTERNAL_LOST);
     kf_store_terrain(knights, at, kf_internal_close(terrain, home, losing, knights->rules));
 
     const bool is_fork = positions->targets[knights->row[at]].words & KF_FORKS;
     if (is_fork && kf_internal_forks_must_win(knights->rules))
-        knights->ends[at] &= ~kf_internal_trades(&view, home, knights->ends[at] & doubtful);
+        knights->ends[at] &=
+            ~kf_internal_exchanges(&view, home, knights->ends[at] & doubtful, KF_INTERNAL_TRADED);
 }
 
 static void judge_in_full(const kf_kernel *kernel, const kf_positions *positions,
