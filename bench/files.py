@@ -77,14 +77,14 @@ class Job(NamedTuple):
     sample: int
 
 
-PUZZLE_FLAGS = "--target e5 --avoid attacked"
+PUZZLE_FLAGS = "--target e5 --avoid attacked --plies 0"  # the moves are only padding
 JOBS = [
     Job("puzzles", 5_000_000, puzzle_lines, PUZZLE_FLAGS, "python-chess", ask_chess, 20_000),
     Job("masks", 10_000_000, mask_lines, "", "`knightfast.pure`", ask_pure, 200_000),
 ]
 
 
-BAD_ROWS = 2_000_000
+BAD_ROWS = 500_000
 BOARD = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 FAULTS = {  # the header, the flags, a good row and a bad one, each with a place for a number
     "A bad square": ("id,start,end", "", "{},g2,a8", "x,z{},a8"),
@@ -194,7 +194,7 @@ def report(data: Path | None = None, rows: int | None = None, repeats: int = 3) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, help="rows in each file (default: 2 to 10 million)")
+    parser.add_argument("--rows", type=int, help="rows in each file (default: up to 10 million)")
     parser.add_argument("--repeats", type=int, default=3, help="take the best of so many")
     args = parser.parse_args()
     print(report(None, args.rows, args.repeats))

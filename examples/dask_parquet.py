@@ -25,7 +25,7 @@ def answer(puzzles: pd.DataFrame) -> pd.DataFrame:
 def answer_folder(source: str, destination: str) -> None:
     """Run the job on the current cluster, a partition at a time."""
     puzzles = dd.read_parquet(source)
-    columns = {**puzzles.dtypes, "distance": "int8", "best_knight": "string"}
+    columns = {**puzzles.dtypes, "distance": "float32", "best_knight": "string"}
     puzzles.map_partitions(answer, meta=columns).to_parquet(destination, write_index=False)
 
 

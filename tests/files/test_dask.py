@@ -31,6 +31,6 @@ def test_a_folder_of_parquet_files(tmp_path):
 
     paths = [kf.Position(f, moves=m, plies=1).path("check", avoid="attacked") for f, m in PUZZLES]
     assert any(paths)
-    expected = [(len(path) - 1, path[0]) if path else (-1, "") for path in paths] + [(-2, "")]
+    expected = [(len(path) - 1, path[0]) if path else (None, "") for path in paths] + [(None, "")]
     written = pq.ParquetDataset(tmp_path / "out").read().sort_by("Id").to_pylist()
     assert [(row["distance"], row["best_knight"]) for row in written] == expected * 3

@@ -244,5 +244,5 @@ def test_long_tags_are_kept_up_to_a_limit(batch):
     assert [len(tag or "") for tag in table["Event"].to_pylist()] == (
         [800] * 50_000 + [0] + [65_536] * 25
     )
-    assert "the tag Event of game 2001 is over 65,536 characters" in done.err
+    assert "knightfast: the kept tags of game 2001 are over 64 KiB" in done.err
     assert done.status == 1

@@ -3,10 +3,10 @@
 import argparse
 import re
 import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Literal, NoReturn
+import sys
+from contextlib import ExitStack
+from threading import current_thread, main_thread
+from typing import Literal
 
 from knightfast._cli import common
 from knightfast._cli.common import Commands
@@ -22,11 +22,11 @@ _COLUMNS = {
     "moves": "UCI or SAN moves to play first; without a FEN, from the initial position",
     "side": "beside a FEN, the sides whose knights answer (default: side)",
 }
+_FOR_TABLES = ("blocked", "open_end", "ignore_column", "plies")
 
 _EXAMPLES = """\
 examples:
   knightfast batch questions.csv -o answers.csv --path
-  knightfast batch openings.epd --target outpost --avoid pawns
   knightfast batch lichess_db_puzzle.csv.zst -o out.parquet --target check --avoid attacked
   knightfast batch games.pgn.zst --target fork --at 20-60 --within 2 --keep Result,fen
   knightfast batch openings.epd --each-knight --avoid losing
@@ -46,36 +46,17 @@ def register(commands: Commands) -> None:
     )
     parser.set_defaults(run=run)
     add = parser.add_argument
-    add(
-        "input",
-        metavar="INPUT",
-        help='CSV, TSV, "g2 a8" lines, EPD, PGN, JSON, JSON Lines or Parquet; '
-        "also as .gz, .bz2, .xz or .zst; - for standard input",
-    )
-    add(
-        "--target",
-        action="append",
-        help='the end for every row: squares, or for positions "check", "outpost" or "fork"',
-    )
+    add("input", metavar="INPUT", help="CSV, EPD, PGN, JSON, Parquet and more; - is standard input")
+    add("--target", action="append", help="the end for every row: squares, check, outpost or fork")
     common.add_blocked(parser)
     add("--encoding", help="of the input, such as cp1251 (default: told from the content)")
     add("--strict", action="store_true", help="stop at the first invalid row")
-    add(
-        "--workers",
-        type=int,
-        default=-1,
-        metavar="N",
-        help="threads (default: one a core, at most 4)",
-    )
+    add("--workers", type=int, default=-1, metavar="N", help="threads (default: up to 4)")
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", default="-", metavar="FILE", help="default: standard output")
-    add(
-        "--format",
-        type=str.lower,
-        choices=("csv", "tsv", "jsonl", "parquet"),
-        help="default: by the output's extension, else as the input",
-    )
+    formats = ("csv", "tsv", "jsonl", "parquet")
+    add("--format", type=str.lower, choices=formats, help="default: by -o, else as the input")
     add("--path", action="store_true", help="add a shortest path")
     add("--count", action="store_true", help="add the number of shortest paths")
     add("--within", type=int, metavar="N", help="keep only routes of at most N moves, and bad rows")
@@ -84,24 +65,12 @@ def register(commands: Commands) -> None:
 
     add = parser.add_argument_group("games (PGN)").add_argument
     add("--at", metavar="PLIES", help="the plies to ask about: 20, 20-60 or last (default: all)")
-    add(
-        "--keep",
-        action="append",
-        default=[],
-        metavar="NAMES",
-        help="more columns: any tags, fen, eval, mate and clock, as in Result,WhiteElo,fen",
-    )
+    add("--keep", action="append", default=[], help="more columns: tags, fen, eval, mate, clock")
 
     add = parser.add_argument_group("columns, each by its name or its number from 1").add_argument
     for role, meaning in _COLUMNS.items():
         add(f"--{role}-column", metavar="COLUMN", help=meaning)
-    add(
-        "--ignore-column",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="copy this column, but read no question from it (may be repeated)",
-    )
+    add("--ignore-column", action="append", default=[], metavar="COLUMN", help="only copy it")
     common.add_rules(parser)
 
 
@@ -109,49 +78,49 @@ def run(args: argparse.Namespace) -> int:
     """Answer the file."""
     try:
         with needs_extra("files", "knightfast batch"):
-            from knightfast._files.clues import Choices
+            from tqdm import tqdm
+
             from knightfast._files.run import run
-            from knightfast._tables import Question
     except ModuleNotFoundError:
         raise
     except (ImportError, MemoryError) as error:  # as under a low `ulimit -v`
         cause = str(error).strip().rpartition("\n")[2] or "there is not enough memory"
         raise ValueError(f"NumPy or pyarrow cannot be loaded: {cause}") from None
 
-    roles = {role: c for role in _COLUMNS if (c := getattr(args, f"{role}_column")) is not None}
-    if args.each_knight and "start" in roles:
+    chosen = {role: getattr(args, f"{role}_column") for role in _COLUMNS}
+    args.columns = {role: choice for role, choice in chosen.items() if choice is not None}
+    if args.each_knight and "start" in args.columns:
         raise ValueError("--each-knight answers for every knight; leave out --start-column")
-    if args.side and "side" in roles:
+    if args.side and "side" in args.columns:
         raise ValueError("give one of --side and --side-column")
-    args.choices = Choices(roles, args.ignore_column)
-    args.for_positions = common.rule_flags_given(args)
-    args.for_positions += ["--each-knight"] if args.each_knight else []
-    args.for_positions += ["--side-column"] if "side" in roles else []
-    for_tables = {"--blocked": args.blocked, "--open-end": args.open_end}
-    for_tables |= {"--ignore-column": args.ignore_column, "--plies": args.plies is not None}
-    args.for_tables = [*(f"--{role}-column" for role in roles), *filter(for_tables.get, for_tables)]
-    args.needs_target = not args.each_knight or args.path or args.count or args.within is not None
+    args.for_squares = _given(args, "blocked", "open_end")
+    args.for_tables = _given(args, *(f"{role}_column" for role in _COLUMNS), *_FOR_TABLES)
+    args.for_positions = common.rule_flags_given(args) + _given(args, "each_knight", "side_column")
     args.target = args.target and " ".join(dict.fromkeys(args.target))
     if args.target is not None and parse_target(args.target, "--target")[1]:
         args.for_positions.append(f"--target {shown(args.target)}")
+    needs_target = not args.each_knight or _given(args, "path", "count", "within")
+    args.lacks_target = needs_target and args.target is None
     parse_count(args.within or 0, "--within")
     parse_count(args.plies or 0, "--plies")
     args.at = None if args.at is None else _parse_at(args.at)
     args.workers = min(parse_workers(args.workers), 2 if args.each_knight else 4)
-    rules = common.rules(args)
-    question = Question(
-        target=args.target,
-        blocked=common.blocked_mask(args),
-        open_end=args.open_end,
-        plies=args.plies,
-        side=rules.pop("side"),
-        rules=rules,
-        each_knight=args.each_knight,
-        path=args.path,
-        count_paths=args.count,
-    )
-    with _unwinding_on_signals():
-        return common.ANSWERED if run(args, question, common.note) else common.UNREACHABLE
+    is_on_screen = args.output == "-" and sys.stdout and sys.stdout.isatty()
+    args.progress = bool(sys.stderr and sys.stderr.isatty() and not is_on_screen)
+    vars(args).update(common.rules(args), blocked=common.blocked_mask(args))
+    with ExitStack() as stack:
+        # `kill` and a closed terminal remove the draft, as Ctrl-C does. nohup's choice stands.
+        for number in signal.Signals if current_thread() is main_thread() else ():
+            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        say = tqdm.external_write_mode(sys.stderr, nolock=True)(common.note)
+        return common.ANSWERED if run(args, say) else common.UNREACHABLE
+
+
+def _given(args: argparse.Namespace, *names: str) -> list[str]:
+    found = (name for name in names if (value := getattr(args, name)) or type(value) is int)
+    return ["--" + name.replace("_", "-") for name in found]
 
 
 def _parse_at(text: str) -> range | Literal["last"]:
@@ -161,27 +130,3 @@ def _parse_at(text: str) -> range | Literal["last"]:
     if found and (plies := range(int(found[1]), int(found[2] or found[1]) + 1)):
         return plies
     raise ValueError(refusal("--at", "a ply from 0, a range such as 20-60, or 'last'", text))
-
-
-@contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """Let `kill` and a closed terminal remove the unfinished output, as Ctrl-C does."""
-
-    def leave(number: int, _frame: object) -> NoReturn:
-        raise SystemExit(128 + number)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [
-        number
-        for number in signal.Signals
-        if is_main
-        and number.name in ("SIGTERM", "SIGHUP")
-        and signal.getsignal(number) is signal.SIG_DFL  # nohup's choice stands
-    ]
-    for number in numbers:
-        signal.signal(number, leave)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)

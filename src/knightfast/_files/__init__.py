@@ -1,6 +1,1 @@
-"""The file command. A row goes one way, in a `pyarrow.RecordBatch`:
-
-read (delimited, records, parquet, pgn) -> roles -> cells -> knightfast._tables -> write
-
-`run` is the loop, and the place to begin reading.
-"""
+"""The file command: read, then roles, `_tables` and write. Begin at `run`."""

@@ -1,4 +1,4 @@
-"""Which column plays which role, judged once, by the first rows of any format.
+"""Which column plays which role, judged once by the first rows; and how its cells are read.
 
 A flag decides; else a proper name; else a synonym that the cells confirm; else, where columns
 have no names or only numbers, the cells alone. The last two are announced.
@@ -8,143 +8,193 @@ import json
 import re
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from knightfast._errors import shown
-from knightfast._files import clues, values
-from knightfast._files.clues import PROPER_NAMES, SAMPLE_ROWS, Choices, Kind, plain
-from knightfast._files.source import Source
+from knightfast._errors import RowError, RowTypeError, refusal, shown
+from knightfast._files import batches
+from knightfast._files.batches import Say, Source, as_text, matching, rewritten
+from knightfast._native import TARGETS
+from knightfast._squares import NAMES
 
-_FITS = {
-    "fen": Kind.FEN,
-    "start": Kind.SQUARE,
-    "end": Kind.SQUARE | Kind.TARGET | Kind.MASK,
-    "blocked": Kind.SQUARE | Kind.MASK | Kind.NUMBER,
+SAMPLE_ROWS, _MOST_INNER_KEYS, _NAMES_SHOWN = 200, 4096, 12
+BLANKS = " \t\r\n\0\x1a\xa0\ufeff"  # old programs end lines with NUL, and files with Ctrl-Z
+
+PROPER_NAMES = {
+    "fen": ("fen",),
+    "start": ("start", "from", "knight"),
+    "end": ("end", "to", "target"),
+    "blocked": ("blocked",),
 }
-_ANSWER = re.compile(
-    r"path|route|solution|answer|best|expected|variation|unreadable|continuation|(?<![a-z])(pv|bm)s?(?![a-z])"
-)
-_DECIMAL = re.compile(r"\s*+([+-]?[0-9]{1,20})(?:\.0{2,}+)?\s*+")
-_SPREADSHEET_DIGITS = 15
-_NOTHING, _NAMES_SHOWN, _SAMPLE_CELLS = Kind(0), 12, 1 << 17
+_SYNONYMS = {
+    "fen": "fen epd position board start starting initial",
+    "start": "start from knight source origin starting initial position square",
+    "end": "end to target destination dest goal finish ending final",
+    "blocked": "blocked blocker block obstacle wall forbidden occupied occupancy mask",
+}
+_FILLER = r"squares?(?=.)|(?<=..)(?:square|sq|position|pos|cell|fen|mask|list)?s?$"
+_ANSWER = r"path|route|solution|answer|best|expected|variation|unreadable|(\b|_|multi)(pv|bm)"
+
+# These patterns only find the way in a file. A repeat is possessive wherever it could backtrack.
+SQUARE = "[a-hA-H][1-8]"
+BOARD = r"(?:[1-8pnbrqkPNBRQK~]{1,16}/){7}[1-8pnbrqkPNBRQK~]{1,16}"
+POSITION = rf"(?:position fen )?{BOARD}|(?:position )?startpos(?: moves|$)"
+_MOVE = r"(?:\d++\.++ *+)?(?:[NBRQK]?[a-h]?[1-8]?[-x]?[a-h][1-8]=?\w?|[O0](?:-[O0])++)[+#!?]*+"
+
+# A list as JSON, Python, NumPy or SQL writes it; but not a file and a rank, or a board of flags.
+_LIST = r"^\s*(\[[^][{}]*\]|\{[^][{}]*\}|(set)?\([^][{}]*\))\s*$"
+_NO_LIST = r"^\s*\(\s*[0-9]+\s*,\s*[0-9]+\s*\)|^\W*([01]\.?0?\W+){64}$"
+_ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
+_DECIMAL = r"^\s*+([+-]?[0-9]{1,20})(?:\.00++)?\s*+$"
+_NUMBERS = [str(number) for number in range(64)]
+_FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
+_LOST_MASKS = {
+    r"[+-]?\d++(\.\d*+|([.,]\d*+)?e[+-]?\d++)": _FLOAT_ADVICE,
+    r"na|#?n/a|nan|null|none|\\n": "for no blockers leave the cell empty (in R, write with na='')",
+}
+
+
+class Kind(Enum):
+    """What a cell seems to hold: the first of these that it matches."""
+
+    BLANK = r"(?:\[\])?"
+    FEN = rf"(?s:(?:{POSITION}).*)"
+    SQUARE = SQUARE
+    TARGET = f"(?i:{'|'.join(TARGETS)})"
+    MASK = rf"""0[xX][0-9a-fA-F]{{1,16}}|[\[({{'"]*+(?:{SQUARE}(?:[ ,;|'"]++|\b))++[\])}}]?"""
+    INDEX = r"(?:[1-5]?[0-9]|6[0-3])(?:\.0)?"
+    NUMBER = r"[+-]?[0-9]++|\[[0-9, ]++\]"
+    MOVE = _MOVE
+    MOVES = rf"""(?s)(?:\[\w++ ".*?\]\s*+)*+[\['"]*+{_MOVE}(?:[\s,'"]|\{{[^}}]*+\}})++{_MOVE}.*"""
+    OTHER = "(?s:.*)"
+
+
+_MASKS = (Kind.MASK, Kind.SQUARE, Kind.NUMBER)
+_ENDS = (Kind.SQUARE, Kind.TARGET, Kind.MASK)
+
+
+@lru_cache(1024)
+def kind_of(cell: str) -> Kind:
+    return next(kind for kind in Kind if re.fullmatch(kind.value, cell.strip(BLANKS)))
+
+
+def plain(name: str) -> str:
+    return name.strip(BLANKS).casefold()
+
+
+@lru_cache(1024)
+def suggested_roles(name: str) -> set[str]:
+    """Look a plain name up without its punctuation, a plural, and words such as "square"."""
+    tidy = re.sub(_FILLER, "", re.sub(r"[\W_]+", "", name))
+    return {role for role, synonyms in _SYNONYMS.items() if tidy in synonyms.split()}
+
+
+def sure_names(flags: Namespace) -> set[str]:
+    """Return the names that need no confirming: the proper ones, and those that flags give."""
+    given = map(plain, (*flags.columns.values(), *flags.ignore_column))
+    return {name for name in given if not name.isdecimal()}.union(*PROPER_NAMES.values())
 
 
 class Column:
-    """A column, or a key inside its records; and its first cells."""
+    """A column, or a key inside its JSON values; and its first cells."""
 
-    def __init__(self, index: int, name: str | None, first: pa.Array, keys: tuple[str, ...] = ()):
-        self.index, self.name, self._keys = index, name, keys
-        self.cells = [cell or "" for cell in values.as_text(self._dug(first)).to_pylist()]
-        self.plain, self.kinds = plain(name or ""), Counter(map(clues.kind_of, self.cells))
-        self.suggests = clues.suggested_roles(self.plain)
-        self.label = f"column {index + 1}" if name is None else f"the column {shown(name)}"
-        self.choice = name if re.fullmatch(r"[^\W\d][\w.]{0,40}", name or "") else index + 1
-        self.numbers = [int(found[1]) for found in map(_DECIMAL.fullmatch, self.cells) if found]
+    def __init__(self, first: pa.Array, index: int, name: str | None, *keys: str) -> None:
+        self.index, self.keys, self.type = index, keys, first.type
+        self.name = name and ".".join([name, *keys])
+        self.cells = [cell or "" for cell in as_text(first).to_pylist()]
+        self.plain, self.kinds = plain(self.name or ""), Counter(map(kind_of, self.cells))
+        self.label = f"column {index + 1}" if name is None else f"the column {shown(self.name)}"
+        self.choice = self.name if re.fullmatch(r"[^\W\d][\w.]*", self.name or "") else index + 1
+        self.numbers = [int(n) for cell in self.cells for n in re.findall(_DECIMAL, cell)]
         self.has_large_numbers = any(number not in range(64) for number in self.numbers)
-        self.type = first.type
 
-    def of(self, batch: pa.RecordBatch) -> pa.Array:
-        return self._dug(batch[self.index])
-
-    def _dug(self, column: pa.Array) -> pa.Array:
-        def dig(text: str) -> str | None:
-            value = json.loads(text)
-            for key in self._keys:
-                value = value.get(key) if isinstance(value, dict) else None
-            return value if value is None or isinstance(value, str) else values.quote(value)
-
-        return values.each(dig)(column.storage) if self._keys else column
-
-    def holds(self, kinds: Kind, beside: Kind = _NOTHING) -> bool:
+    def holds(self, *kinds: Kind, beside: Iterable[Kind] = ()) -> bool:
         """Whether some cells are of these kinds, and with those beside, half of the filled ones."""
-        fitting = sum(count for kind, count in self.kinds.items() if kind in kinds | beside)
+        fitting = sum(self.kinds[kind] for kind in {*kinds, *beside})
         is_half = 2 * fitting >= len(self.cells) - self.kinds[Kind.BLANK]
-        return is_half and any(kind in kinds for kind in self.kinds)
+        return is_half and any(self.kinds[kind] for kind in kinds)
 
 
-def find_roles(
-    source: Source, first: pa.RecordBatch, flags: Namespace, say: Callable[[str], None]
-) -> tuple[dict[str, Column], int | None]:
-    """Return the column of each role, and the plies to play. Raise where they are not settled."""
-    first = first.slice(0, min(SAMPLE_ROWS, _SAMPLE_CELLS // max(len(source.schema), 1) + 1))
-    names = source.schema.names if source.has_header else [None] * len(source.schema)
-    columns = [Column(index, name, first[index]) for index, name in enumerate(names)]
-    for index in range(len(names) if source.format == "jsonl" else 0):
-        paths = (path for value in values.parsed(first[index]) for path in _paths(value) if path)
-        for path in islice(dict.fromkeys(paths), SAMPLE_ROWS):
-            columns.append(
-                Column(index, ".".join([source.schema.names[index], *path]), first[index], path)
-            )
-
-    search = _Search(columns, source.has_header, flags)
-    search.by_name()
-    if not source.has_header or not search.roles.keys() & {"fen", "start", "moves"}:
-        search.by_content()
-    is_puzzles = search.as_puzzles()
-    search.check()
-    if "blocked" in search.roles:
-        _check_masks(search.roles["blocked"])
-    for message in search.notes():
-        say(message)
-    if is_puzzles and flags.plies is None:
-        say("playing the first move of each Lichess puzzle; --plies 0 takes the FEN as it stands")
-        return search.roles, 1
-    return search.roles, flags.plies
-
-
-def _paths(value: Any, *above: str) -> list[tuple[str, ...]]:
+def _flattened(value: Any, *above: str) -> dict[tuple[str, ...], Any]:
     if not isinstance(value, dict):
-        return [above]
-    return [path for key, item in value.items() for path in _paths(item, *above, key)]
+        return {above: value} if above else {}
+    return {k: v for key, item in value.items() for k, v in _flattened(item, *above, key).items()}
 
 
-class _Search:
-    """The roles given so far, and the columns that are still free."""
+def _inner(rows: Iterable[dict[tuple[str, ...], Any]], keys: tuple[str, ...]) -> pa.Array:
+    return batches.JSON.wrap_array(pa.array([json.dumps(row.get(keys)) for row in rows], "str"))
 
-    def __init__(self, columns: list[Column], has_header: bool, flags: Namespace) -> None:
-        self._columns, self._has_header, self._flags = columns, has_header, flags
-        choices: Choices = flags.choices
-        self.roles = {r: _only(self._chosen(r, choice), r) for r, choice in choices.roles.items()}
-        taken = {c: "ignore" for choice in choices.ignored for c in self._chosen("ignore", choice)}
-        for role, column in self.roles.items():
-            if (other := taken.setdefault(column, role)) != role:
-                raise ValueError(f"--{other}-column and --{role}-column name the same column")
-        self._free = [column for column in columns if column not in taken]
+
+class Roles(dict[str, Column]):
+    """The column of each role. Making it raises unless the table asks one clear question."""
+
+    def __init__(self, source: Source, first: pa.RecordBatch, flags: Namespace, say: Say) -> None:
+        self._has_header, self._flags, self.plies = source.has_header, flags, flags.plies
+        first = first[: min(SAMPLE_ROWS, batches.most_rows(8 * first.num_columns))]
+        names = source.schema.names if source.has_header else [None] * len(source.schema)
+        self._all = [Column(first[index], index, name) for index, name in enumerate(names)]
+        for index in range(len(names)) if source.format == "jsonl" else ():
+            rows = list(map(_flattened, batches.parsed(first[index])))
+            for keys in [*dict.fromkeys(chain(*rows))][: _MOST_INNER_KEYS // len(names)]:
+                self._all.append(Column(_inner(rows, keys), index, names[index], *keys))
+
+        ignored = {c for choice in flags.ignore_column for c in self._chosen("ignore", choice)}
+        self._free = [column for column in self._all if column not in ignored]
+        for role, choice in flags.columns.items():
+            self._give(role, self._chosen(role, choice))
+        self._by_name()
+        if not self._has_header or not self.keys() & {"fen", "start", "moves"}:
+            self._by_content()
+        is_puzzles = self._as_puzzles()
+        self._check_unread()
+        self._check_question()
+        if "blocked" in self:
+            _check_masks(self["blocked"])
+        self._announce(say)
+        if is_puzzles and flags.plies is None:
+            say("playing the first move of each Lichess puzzle; --plies 0 takes the FEN as it is")
+            self.plies = 1
 
     @property
     def _has_positions(self) -> bool:
-        return bool(self.roles.keys() & {"fen", "moves"})
+        return "fen" in self or "moves" in self
+
+    @property
+    def _names(self) -> str:
+        nameless = "there is no header, and bare numbers are never taken for squares"
+        return f"the columns are {_listed(self._all)}" if self._has_header else nameless
 
     def _chosen(self, role: str, choice: str) -> list[Column]:
-        width = len(self._columns)
-        if choice.isdecimal() and 1 <= int(choice) <= width:
-            return [self._columns[int(choice) - 1]]
-        alike = [c for c in self._columns if self._has_header and c.plain == plain(choice)]
-        if not alike:
-            known = f"the names are {_listed(self._columns)}"
-            raise ValueError(
-                f"--{role}-column must be a column's name or a number from 1 to {width}, "
-                f"got {shown(choice)}; {known if self._has_header else 'there is no header'}"
-            )
-        return [column for column in alike if column.name == choice] or alike
-
-    def _give(self, role: str, found: list[Column]) -> None:
-        if found and self._is_open(role):
-            self.roles[role] = _only(found, role)
-            self._free.remove(found[0])
+        if choice.isdecimal() and 1 <= int(choice) <= len(self._all):
+            return [self._all[int(choice) - 1]]
+        if alike := [c for c in self._all if self._has_header and c.plain == plain(choice)]:
+            return [column for column in alike if column.name == choice] or alike
+        rule = f"a column's name or a number from 1 to {len(self._all)}"
+        raise ValueError(refusal(f"--{role}-column", rule, choice, self._names))
 
     def _is_open(self, role: str) -> bool:
-        return role not in self.roles and not (role == "start" and self._flags.each_knight)
+        return role not in self and not (role == "start" and self._flags.each_knight)
 
-    def by_name(self) -> None:
-        """Give each role to the column with its proper name, or else with a confirmed synonym."""
+    def _give(self, role: str, found: list[Column]) -> None:
+        if not found or not self._is_open(role):
+            return
+        if len(found) > 1:
+            advice = f"choose one with --{role}-column"
+            raise ValueError(f"columns {_listed(found)} could each be the {role} column; {advice}")
+        if found[0] not in self._free:
+            raise ValueError(f"--{role}-column and another flag name the same column")
+        self[role] = self._free.pop(self._free.index(found[0]))
+
+    def _by_name(self) -> None:
         for role, names in PROPER_NAMES.items():
             proper = [column for column in self._free if column.plain in names]
-            likely = [c for c in self._free if role in c.suggests and self._confirms(c, role)]
+            likely = [c for c in self._free if self._is_synonym(c, role)]
             # Without a position, "knight" may be a label of any kind.
             sure = [c for c in proper if c.plain != "knight" or self._has_positions]
             if role != "end" or self._flags.target is None:
@@ -152,30 +202,28 @@ class _Search:
         if self._has_positions and self._flags.side is None:
             self._give("side", [column for column in self._free if column.plain == "side"])
 
-    def _confirms(self, column: Column, role: str) -> bool:
-        """Positions and blockers rule each other out, and a guess never makes them meet."""
+    def _is_synonym(self, column: Column, role: str) -> bool:
+        if role not in (suggested := suggested_roles(column.plain)):
+            return False
+        if role == "fen":  # positions and blockers rule each other out
+            is_likely = column.holds(Kind.FEN) if column.cells else suggested == {"fen"}
+            return is_likely and not any(other.plain == "blocked" for other in self._free)
         if role == "blocked":
             is_blank = column.kinds.keys() <= {Kind.BLANK}
-            return not self._has_positions and (is_blank or column.holds(_FITS[role], Kind.INDEX))
-        has_column = "blocked" in self.roles or any(c.plain == "blocked" for c in self._free)
-        if role == "fen" and (has_column or self._flags.blocked or self._flags.open_end):
-            return False
-        if not column.cells:
-            return role != "fen" or column.suggests == {"fen"}
-        # Beside a position, small numbers are likelier to be anything else.
-        takes_numbers = role == "end" or (role == "start" and not self._has_positions)
-        return column.holds(_FITS[role] | Kind.INDEX if takes_numbers else _FITS[role])
+            return not self._has_positions and (is_blank or column.holds(*_MASKS, Kind.INDEX))
+        # Beside a position, small numbers are likelier to be anything else than its knight.
+        starts = [Kind.SQUARE] if self._has_positions else [Kind.SQUARE, Kind.INDEX]
+        ends = [*_ENDS, Kind.INDEX]
+        return not column.cells or column.holds(*(starts if role == "start" else ends))
 
-    def by_content(self) -> None:
-        """Give the roles that are left to the columns whose names, if any, are only numbered."""
-
-        def holding(kinds: Kind, beside: Kind = _NOTHING) -> list[Column]:
+    def _by_content(self) -> None:
+        def holding(*kinds: Kind, beside: Iterable[Kind] = ()) -> list[Column]:
             unnamed = (c for c in self._free if c.name is None or c.plain[-1:].isdigit())
-            return [column for column in unnamed if column.holds(kinds, beside)]
+            return [column for column in unnamed if column.holds(*kinds, beside=beside)]
 
         self._give("fen", holding(Kind.FEN))
         wanted, target = list(filter(self._is_open, ("start", "end"))), self._flags.target
-        squares = holding(_FITS["end" if self._has_positions else "start"])
+        squares = holding(*_ENDS) if self._has_positions else holding(Kind.SQUARE)
         if not self._has_positions:
             gaps = [c for c in squares if c.kinds[Kind.BLANK] or c.kinds[Kind.MASK]]
             while len(squares) > len(wanted) and gaps:
@@ -186,131 +234,176 @@ class _Search:
             wanted = ["end"]
         if wanted and len(squares) > len(wanted):
             raise ValueError(
-                f"columns {_numbers(squares)} all hold squares, and no name tells them apart; "
+                f"columns {_listed(squares)} all hold squares, and no name tells them apart; "
                 "choose with --start-column, --end-column, --blocked-column or --ignore-column"
             )
         for role, column in zip(wanted, squares, strict=False):
             self._give(role, [column])
         if not self._has_positions:
-            self._give("blocked", holding(Kind.MASK | Kind.SQUARE, Kind.INDEX | Kind.NUMBER))
+            self._give("blocked", holding(Kind.MASK, Kind.SQUARE, beside=(Kind.INDEX, Kind.NUMBER)))
 
-    def as_puzzles(self) -> bool:
+    def _as_puzzles(self) -> bool:
         """Tell Lichess's puzzles, which begin PuzzleId, FEN, Moves, and take their moves."""
-        if self._has_header:
-            named = {column.plain.rpartition(".")[2]: column for column in self._columns}
-            found = [named.get(name) for name in ("puzzleid", "fen", "moves")]
-        else:
-            has_links = any("lichess.org/" in cell for c in self._columns[3:] for cell in c.cells)
-            is_alike = has_links and self._columns[2].holds(Kind.MOVES)
-            found = [*self._columns[:3]] if is_alike else [None]
-        if not all(found) or found[1] is not self.roles.get("fen"):
+        named = {column.plain.rpartition(".")[2]: column for column in self._all}
+        found = [named.get(name) for name in ("puzzleid", "fen", "moves")]
+        has_links = any("lichess.org/" in cell for c in self._all[3:] for cell in c.cells)
+        if not self._has_header and has_links and self._all[2].holds(Kind.MOVES):
+            found[:] = self._all[:3]
+        if not all(found) or found[1] is not self.get("fen"):
             return False
         self._give("moves", [column for column in self._free if column is found[2]])
-        return self.roles.get("moves") is found[2]
+        return self.get("moves") is found[2]
 
-    def check(self) -> None:
-        """Raise unless the columns and the flags make up one kind of question, and no other."""
-        roles, flags = self.roles, self._flags
+    def _check_unread(self) -> None:
         for column in self._free:
-            if (role := self._could_give(column)) and role not in roles:
-                content = {"fen": "positions", "blocked": "blockers", "moves": "moves to play"}
+            if (role := _could_give(column, self._has_positions)) and role not in self:
                 raise ValueError(
-                    f"{column.label} is not read; if it holds the {content[role]}, give "
+                    f"{column.label} is not read; if it is part of the question, give "
                     f"--{role}-column {column.choice}, and if not, --ignore-column {column.choice}"
                 )
-        found = "there is no header, and bare numbers are never taken for squares"
-        found = f"the columns are {_listed(self._columns)}" if self._has_header else found
-        if not self._has_positions:
-            if "start" not in roles and not flags.each_knight:
-                raise ValueError(
-                    f"no start or fen column: {found}; choose one with --start-column or "
-                    "--fen-column, or for games with --moves-column"
-                )
-            if flags.for_positions:
-                advice = "choose a column with --fen-column"
-                raise ValueError(f"{flags.for_positions[0]} needs positions; {advice}")
-        elif "blocked" in roles:
-            raise ValueError(
-                f"a FEN has its own blockers, but {roles['blocked'].label} gives more; "
-                "leave out one of the two with --ignore-column"
+
+    def _check_question(self) -> None:
+        flags = self._flags
+        if not self._has_positions and flags.for_positions:
+            raise ValueError(f"{flags.for_positions[0]} needs positions; give --fen-column")
+        if not self._has_positions and "start" not in self:
+            advice = (
+                "choose one with --start-column or --fen-column, or for games with --moves-column"
             )
-        elif flags.blocked or flags.open_end:
-            flag = "--blocked" if flags.blocked else "--open-end"
-            raise ValueError(f"{flag} does not go with a FEN column, whose pieces are the blockers")
-        elif flags.plies and "moves" not in roles:
+            raise ValueError(f"no start or fen column: {self._names}; {advice}")
+        if self._has_positions and "blocked" in self:
+            advice = "leave out one of the two with --ignore-column"
+            raise ValueError(f"a FEN has its own blockers, but a column gives more; {advice}")
+        if self._has_positions and flags.for_squares:
+            raise ValueError(
+                f"{flags.for_squares[0]} does not go with a FEN, which has its blockers"
+            )
+        if flags.plies and "moves" not in self:
             raise ValueError("--plies needs moves to play; choose a column with --moves-column")
-        if flags.needs_target and "end" not in roles and flags.target is None:
-            raise ValueError(
-                f"no end or target column: {found}; choose one with --end-column, or give --target"
-            )
+        if flags.lacks_target and "end" not in self:
+            advice = "choose one with --end-column, or give --target"
+            raise ValueError(f"no end or target column: {self._names}; {advice}")
 
-    def _could_give(self, column: Column) -> str | None:
-        """Return the role that an unread column plainly could play."""
-        is_named = "blocked" in column.suggests or re.search(r"blocke[dr]|obstacle", column.plain)
-        if (_ANSWER.search(column.plain) or "binary" in str(column.type)) and not is_named:
-            return None
-        if column.holds(Kind.FEN):
-            return "fen"
-        if not self._has_positions:
-            holds_masks = column.holds(Kind.MASK, Kind.SQUARE | Kind.INDEX | Kind.NUMBER)
-            return "blocked" if is_named or holds_masks else None
-        # Without a name that says so, "e4 e5" is two squares.
-        moves = (
-            Kind.MOVES | Kind.MASK if re.search("move|pgn|san|line", column.plain) else Kind.MOVES
-        )
-        return "moves" if column.holds(moves, Kind.MOVE | Kind.SQUARE | Kind.MASK) else None
-
-    def notes(self) -> Iterator[str]:
-        """Say what was guessed."""
+    def _announce(self, say: Say) -> None:
         guessed = ", ".join(
             f"{column.label} as {role}"
-            for role, column in sorted(self.roles.items(), key=lambda item: item[1].index)
-            if not self._has_header
-            or not (role in self._flags.choices.roles or column.plain in PROPER_NAMES.get(role, ()))
+            for role, column in sorted(self.items(), key=lambda item: item[1].index)
+            if not (role in self._flags.columns or column.plain in PROPER_NAMES.get(role, [role]))
         )
-        if not self._has_header:
-            is_unread = self._free and not self._has_positions and "blocked" not in self.roles
-            advice = "; no blockers without --blocked-column" if is_unread else ""
-            yield f"no header: reading {guessed}{advice}"
-        elif guessed:
-            yield f"reading {guessed}"
-        if copied := [column for column in self._free if self._could_give(column)]:
-            yield f"only copying {', '.join(column.label for column in copied[:_NAMES_SHOWN])}"
+        if guessed:
+            rest = "; the rest are only copied" if self._free else ""
+            say(f"reading {guessed}" if self._has_header else f"no header: reading {guessed}{rest}")
+
+    def columns_of(self, batch: pa.RecordBatch) -> dict[str, pa.Array]:
+        """Return each role's cells, spelt as `knightfast.batch` takes them."""
+        columns = {}
+        for role, found in self.items():
+            column = batch[found.index]
+            if found.keys:
+                column = _inner(map(_flattened, batches.parsed(column)), found.keys)
+            if pa.types.is_floating(column.type):  # pandas' way to save a column with gaps
+                column = pc.if_else(pc.is_nan(column), None, column)
+            if role == "blocked":
+                column = _masks(column, found.has_large_numbers)
+            elif role == "end" and self._has_positions:
+                column = _square_names(_unlisted(as_text(column)))
+            else:
+                column = (
+                    _square_names(as_text(column)) if role in ("start", "end") else as_text(column)
+                )
+            columns[role] = column
+        return columns
+
+
+def _listed(columns: list[Column]) -> str:
+    names = [shown(column.name or column.index + 1) for column in columns[:_NAMES_SHOWN]]
+    return ", ".join([*names, "..."] if len(columns) > _NAMES_SHOWN else names)
+
+
+def _could_give(column: Column, has_positions: bool) -> str | None:
+    """Return the role that an unread column plainly could play."""
+    is_named = "blocked" in suggested_roles(column.plain) or re.search(
+        "blocke|obstacle", column.plain
+    )
+    if not is_named and (re.search(_ANSWER, column.plain) or "binary" in str(column.type)):
+        return None
+    if column.holds(Kind.FEN):
+        return "fen"
+    if not has_positions:
+        return (
+            "blocked" if is_named or column.holds(Kind.MASK, beside=(*_MASKS, Kind.INDEX)) else None
+        )
+    # Without a name that says otherwise, "e4 e5" is two squares.
+    moves = (
+        [Kind.MOVES, Kind.MASK] if re.search("move|pgn|san|line", column.plain) else [Kind.MOVES]
+    )
+    return "moves" if column.holds(*moves, beside=(Kind.MOVE, Kind.SQUARE, Kind.MASK)) else None
 
 
 def _check_masks(column: Column) -> None:
     """Refuse decimal numbers that are probably not the masks that they spell."""
-    digits = [str(abs(number)) for number in column.numbers]
-    tails = [each[_SPREADSHEET_DIGITS:] for each in digits if len(each) > _SPREADSHEET_DIGITS]
-    if len(tails) > 1 and not any(map(int, tails)):
+    tails = [int(str(abs(number))[15:]) for number in column.numbers if abs(number) >= 10**15]
+    if len(tails) > 1 and not any(tails):
         raise ValueError(
             f"a spreadsheet has rounded the masks in {column.label}, which have only zeros after "
             "their 15th digit; export them again from their source, as 0x hex"
         )
-    is_bare = len(digits) + column.kinds[Kind.BLANK] == len(column.cells)
-    may_be_squares = any(column.numbers) and not column.has_large_numbers
-    if is_bare and may_be_squares and column.type != pa.uint64():
+    is_bare = len(column.numbers) + column.kinds[Kind.BLANK] == len(column.cells)
+    if (
+        is_bare
+        and any(column.numbers)
+        and not column.has_large_numbers
+        and column.type != pa.uint64()
+    ):
         raise ValueError(
             f"the blockers in {column.label} are numbers below 64, which may be squares or masks; "
             "write a square as e4 or [28], and a mask as 0x1c"
         )
 
 
-def _only(found: list[Column], role: str) -> Column:
-    if len(found) > 1:
-        labels = "" if found[0].name is None else f" ({_listed(found)})"
-        raise ValueError(
-            f"columns {_numbers(found)}{labels} could each be the {role} column; "
-            f"choose one with --{role}-column"
+def _square_names(text: pa.Array) -> pa.Array:
+    """Text has no integers, so there "6" is g1, and so is "6.0"."""
+
+    def named(some: pa.Array) -> pa.Array:
+        whole = pc.replace_substring_regex(pc.ascii_trim_whitespace(some), _ZERO_FRACTION, r"\1")
+        return pc.coalesce(pa.array(NAMES).take(pc.index_in(whole, pa.array(_NUMBERS))), some)
+
+    return rewritten(text, matching(text, "", b" 0123456789"), named)
+
+
+def _unlisted(text: pa.Array) -> pa.Array:
+    def named(lists: pa.Array) -> pa.Array:
+        bare = pc.replace_substring_regex(lists, r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]""", " ")
+        items = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(bare))
+        names = pc.binary_join(
+            pa.ListArray.from_arrays(items.offsets, _square_names(items.values)), " "
         )
-    return found[0]
+        # With a comma after it, the 99 of [99] is a bad square, and not a mask.
+        return pc.replace_substring_regex(names, r"^([-+\d]\S*)$", r"\1,")
+
+    return rewritten(text, matching(text, _LIST, b" [{(s", unless=_NO_LIST), named)
 
 
-def _listed(columns: list[Column]) -> str:
-    names = [shown(column.name) for column in columns[:_NAMES_SHOWN]]
-    return ", ".join([*names, "..."] if len(columns) > _NAMES_SHOWN else names)
+def _masks(column: pa.Array, has_large_numbers: bool) -> pa.Array:
+    if pa.types.is_floating(column.type) and column.null_count < len(column):
+        raise ValueError(f"the blocked column holds floats; {_FLOAT_ADVICE}")
+    if column.type in (pa.int64(), pa.uint64()):
+        return column
+    text = _unlisted(as_text(column))
+    if pa.types.is_decimal(column.type):  # Spark's default scale is 18
+        text = pc.replace_substring_regex(text, _ZERO_FRACTION, r"\1")
+    # Only among larger numbers is 28 surely a mask.
+    small = r"^\s*([1-9]|[1-5][0-9]|6[0-3])\s*$"
+    return text if has_large_numbers else pc.replace_substring_regex(text, small, r"\1,")
 
 
-def _numbers(columns: list[Column]) -> str:
-    *others, last = (str(column.index + 1) for column in columns)
-    return f"{', '.join(others[:_NAMES_SHOWN])} and {last}"
+def reason_for(error: RowError | RowTypeError, columns: Mapping[str, Any]) -> str:
+    """Return the reason, or a better one for a cell that is bad in a way peculiar to files."""
+    role = {"fens": "fen", "target": "end"}.get(error.argument, error.argument)
+    if not isinstance(columns.get(role), pa.Array):
+        return error.reason
+    cell = str(columns[role][error.row].as_py() or "").strip()
+    for pattern, advice in _LOST_MASKS.items():
+        if role == "blocked" and re.fullmatch(pattern, cell, re.IGNORECASE):
+            return refusal(role, "a mask", cell, advice)
+    return error.reason if cell else f"{role} is empty"

@@ -1,158 +1,204 @@
-"""CSV, TSV, JSON Lines and Parquet out. Any thread may `encode`; one thread writes, in order."""
+"""CSV, TSV, JSON Lines and Parquet out; and the file that is replaced only when all is written."""
 
+import errno
+import os
+import stat
 import sys
+import tempfile
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import PurePath
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from knightfast._files import values
-from knightfast._files.destination import Sink, open_destination
-from knightfast._files.source import ORIGINAL, Source, free_name, suffix_of
+from knightfast._files import batches
+from knightfast._files.batches import LINE, ORIGINAL, Source, as_text, concatenated, suffix_of
 from knightfast._native import join_cells
 
-_FORMATS = {
-    **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"},
-    **{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"},
-}
+_FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
+_FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
-_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".zip", ".xz", ".lz4", ".7z", ".feather", ".arrow", ".pgn")
+_NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".zip", ".xz", ".lz4", ".7z", ".feather", ".arrow", ".pgn"}
 
 _FORMULA_INITIALS = b"=+-@ \t\r\n\xef"  # the last begins the full-width signs
 _FORMULA = r"(?s)^(\s*[=\x{ff1d}]|([\t\r\n]\s*)?[-+@\x{ff0b}\x{ff0d}\x{ff20}]).*[\pL\pN]"
 _NUMBER = r"^\s*[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
-_ROW_GROUP_BYTES = 32 << 20
-_ARRAY_BYTES = 256  # what an array weighs beside its cells, which tells in a wide table
+_ROW_GROUP_BYTES, _EMPTY_ARRAY_BYTES = 32 << 20, 256
 
 
 @contextmanager
-def open_output(flags: Namespace) -> Iterator[Sink]:
-    """Open the destination, compressed if its name says so."""
-    path = flags.output
-    suffix = PurePath(path).suffix.lower()
-    if not flags.format and (refused := {suffix, suffix_of(path)}.intersection(_NOT_WRITTEN)):
-        advice = "end the name in .csv, .tsv, .jsonl or .parquet"
-        raise ValueError(f"{refused.pop()} files are not written; {advice}")
-    if flags.format == "parquet" and path == "-" and sys.stdout and sys.stdout.isatty():
+def replacing(path: str) -> Iterator[IO[bytes]]:
+    """Open a draft, which takes the path's place when it is whole and on disk."""
+    real = os.path.realpath(path)  # a link stays a link
+    if (old := os.stat(path) if os.path.exists(path) else None) and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    with _naming(path):  # the folder keeps the draft private, whatever its mode
+        drafts = tempfile.TemporaryDirectory(prefix=".knightfast-", dir=os.path.dirname(real))
+    with drafts as folder, open(draft := os.path.join(folder, "draft"), "wb", buffering=0) as file:
+        yield file
+        if old and sys.platform != "win32":  # as far as the user and the file system may
+            for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+                with suppress(OSError):
+                    os.chown(draft, owner, group)
+            with suppress(PermissionError):
+                os.chmod(draft, stat.S_IMODE(old.st_mode))
+        with _naming(path):
+            os.fsync(file.fileno())
+            file.close()
+            os.replace(draft, real)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Make an error name the output, and not the draft or nothing."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = name
+        raise
+
+
+def is_same_file(one: Any, other: Any) -> bool:
+    """Tell whether two paths or open files are one regular file."""
+    with suppress(OSError, ValueError, AttributeError):
+        ours, theirs = (os.stat(f if isinstance(f, str) else f.fileno()) for f in (one, other))
+        return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
+    return False
+
+
+class Sink:
+    """Takes nothing once closed: Arrow adds a footer even after an error, as if all were well."""
+
+    closed = False  # Arrow asks, and would complain from a destructor
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name, self._is_open = stream, name, True
+
+    def write(self, data: Any) -> None:
+        rest = memoryview(data)
+        with _naming(self._name):
+            while rest and self._is_open:  # an unbuffered write may be partial
+                rest = rest[self._stream.write(rest) :]
+
+    def close(self) -> None:
+        self._is_open = False
+
+
+def named_format(path: str, asked: str | None) -> str | None:
+    """Return the format that --format or the output's name asks for, if either does."""
+    if not asked and (refused := {PurePath(path).suffix.lower(), suffix_of(path)} & _NOT_WRITTEN):
+        raise ValueError(f"{refused.pop()} files are not written; use .csv, .jsonl or .parquet")
+    if asked == "parquet" and path == "-" and sys.stdout and sys.stdout.isatty():
         raise ValueError("Parquet is not for a terminal; name a file with -o")
-    with open_destination(path) as sink:
-        if suffix in _COMPRESSIONS:
-            compressor = pa.CompressedOutputStream(pa.PythonFile(sink, "w"), _COMPRESSIONS[suffix])
-            yield Sink(compressor, path)
-            compressor.close()
-        else:
-            yield sink
+    return asked or _FORMATS.get(suffix_of(path))
 
 
-def writer_for(
-    flags: Namespace, source: Source, sink: Sink, names: list[str], answers: pa.Schema
-) -> "Writer":
-    """Choose the format by --format, else by the output's name, else as the input was."""
-    names = [*names, *(free_name(name, names) for name in answers.names)]
-    is_for_reading = source.format == "parquet" and flags.output == "-"
-    default = "csv" if is_for_reading else source.format
-    match flags.format or _FORMATS.get(suffix_of(flags.output), default):
-        case "parquet":
-            return ParquetWriter(sink, names, source, answers)
-        case "jsonl":
-            return JsonWriter(sink, names, source)
-        case "tsv":
-            return Writer(sink, names, "\t", flags.verbatim)
-    # From a.tsv to b.csv is a change of format; a.csv with tabs in it is somebody's CSV.
-    is_conversion = flags.format or (source.format == "tsv" and suffix_of(flags.input) != ".csv")
-    return Writer(sink, names, "," if is_conversion else source.separator, flags.verbatim)
+def open_output(path: str, stack: ExitStack) -> Any:
+    """Open a file to replace, a device, a pipe or `-`; compressed if its name says so."""
+    if not os.path.basename(path) or (path == "-" and sys.stdout is None):
+        raise ValueError(f"-o must name a file, since {path!r} cannot be written to")
+    if path == "-" or is_same_file(path, sys.stdout):  # the shell may be appending to /dev/stdout
+        stream: IO[bytes] = sys.stdout.buffer
+    elif os.path.exists(path) and not os.path.isfile(path):
+        stream = stack.enter_context(open(path, "wb", buffering=0))  # noqa: SIM115
+    else:
+        stream = stack.enter_context(replacing(path))
+    stack.callback((sink := Sink(stream, "standard output" if path == "-" else path)).close)
+    if compression := _COMPRESSIONS.get(PurePath(path).suffix.lower()):
+        return pa.CompressedOutputStream(pa.PythonFile(sink, "w"), compression)
+    return sink
 
 
 class Writer:
-    """Writes the user's columns, and after them the answers. This one writes CSV and TSV."""
+    """Writes the user's columns and the answers, here as CSV or TSV. Any thread may `encode`."""
 
-    def __init__(self, sink: Sink, names: list[str], separator: str, verbatim: bool) -> None:
-        self._sink, self._separator = sink, ord(separator)
-        self._guarded = b"" if verbatim else _FORMULA_INITIALS
-        self.formulas = 0
-        self.write(self._lines(pa.array(names), 1))
+    def __init__(self, source: Source, answers: pa.Schema, flags: Namespace) -> None:
+        given = source.schema.names
+        self._names = [*given, *(batches.free_name(name, given) for name in answers.names)]
+        fields = map(pa.Field.with_name, [*source.schema, *answers], _keys(self._names))
+        self._schema = pa.schema(fields, source.schema.metadata)
+        self._source, self._flags, self.formulas = source, flags, list[int]()
 
-    def encode(self, batch: pa.RecordBatch, answers: Sequence[pa.Array]) -> Any:
-        """All cells are looked at as one column, so that a wide table costs no more than a tall."""
-        columns = [*batch.columns[:-3], *answers]
-        return self._lines(pa.concat_arrays(list(map(values.as_text, columns))), len(batch))
+    def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
+        cells = pa.concat_arrays([*map(as_text, batch.columns[:LINE] + answers)])
+        return self._lines(cells, len(batch))
 
-    def _lines(self, cells: pa.Array, height: int) -> tuple[memoryview, int]:
-        suspects = values.beginning_with(cells, self._guarded)
-        formulas = values.matching(cells, _FORMULA, suspects, unless=_NUMBER)
-        cells = values.rewritten(cells, formulas, lambda some: values.concatenated("'", some))
-        return join_cells(cells, height, self._separator), len(formulas)
+    def write(self, parts: Iterable[Any], sink: Any) -> None:
+        for part in chain(self._header(), parts):
+            sink.write(part)
 
-    def write(self, encoded: Any) -> None:
-        lines, formulas = encoded
-        self._sink.write(lines)
-        self.formulas += formulas
+    def _header(self) -> list[memoryview]:
+        return [self._lines(pa.array(self._names), 1)]
 
-    def finish(self) -> None:
-        """Write what comes after the last row."""
+    def _lines(self, cells: pa.Array, height: int) -> memoryview:
+        if not self._flags.verbatim:
+            formulas = batches.matching(cells, _FORMULA, _FORMULA_INITIALS, unless=_NUMBER)
+            cells = batches.rewritten(cells, formulas, lambda some: concatenated("'", some))
+            self.formulas.append(len(formulas))  # unlike +=, this is safe in threads
+        return join_cells(cells, height, ord(self._source.separator))
 
 
-class JsonWriter(Writer):
-    """A row that came as JSON keeps its own text, and the answers are added to it."""
+class _JsonLines(Writer):
+    def _header(self) -> list[memoryview]:
+        return []
 
-    def __init__(self, sink: Sink, names: list[str], source: Source) -> None:
-        self._sink, self._is_copy, self.formulas = sink, source.format == "jsonl", 0
-        self._labels = [f", {values.quote(key)}: " for key in _keys(names)]
-
-    def encode(self, batch: pa.RecordBatch, answers: Sequence[pa.Array]) -> Any:
-        opening, columns = "{", [*batch.columns[:-3], *answers]
-        if self._is_copy:
+    def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
+        """A row that came as JSON keeps its own text, and the answers are added to it."""
+        opening, columns = "{", batch.columns[:LINE] + answers
+        if self._source.format == "jsonl":
             opening = pc.ascii_rtrim_whitespace(pc.utf8_slice_codeunits(batch[ORIGINAL], 0, -1))
-            opening = pc.if_else(pc.equal(opening, "{"), "{", values.concatenated(opening, ", "))
-            columns = list(answers)
-        first, *labels = self._labels[-len(columns) :]
-        cells = zip([first.removeprefix(", "), *labels], map(values.as_json, columns), strict=True)
-        lines = values.concatenated(opening, *chain.from_iterable(cells), "}\n")
-        return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()], 0
+            opening = pc.if_else(pc.equal(opening, "{"), "{", concatenated(opening, ", "))
+            columns = answers
+        labels = [f", {batches.quote(key)}: " for key in self._schema.names[-len(columns) :]]
+        labels[0] = labels[0].removeprefix(", ")
+        cells = chain.from_iterable(zip(labels, map(batches.as_json, columns), strict=True))
+        lines = concatenated(opening, *cells, "}\n")
+        return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
 
 
-class ParquetWriter(Writer):
-    """Gathers batches into row groups of a useful size."""
+class _Parquet(Writer):
+    def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
+        def typed(column: pa.Array, kind: pa.DataType) -> pa.Array:
+            if column.type == kind:
+                return column
+            return (
+                as_text(column) if kind == pa.string() else pa.array(batches.parsed(column), kind)
+            )
 
-    def __init__(self, sink: Sink, names: list[str], source: Source, answers: pa.Schema) -> None:
-        given = source.schema
-        if source.find_types:
-            given = pa.schema(zip(given.names, source.find_types(), strict=True))
-        fields = map(pa.Field.with_name, [*given, *answers], _keys(names))
-        self._schema, self.formulas = pa.schema(fields, given.metadata), 0
-        self._file = pq.ParquetWriter(pa.PythonFile(sink, "w"), self._schema)
-        self._group, self._size = list[pa.RecordBatch](), 0
-
-    def encode(self, batch: pa.RecordBatch, answers: Sequence[pa.Array]) -> Any:
-        columns = map(_typed, [*batch.columns[:-3], *answers], self._schema.types)
+        columns = map(typed, batch.columns[:LINE] + answers, self._schema.types)
         return pa.record_batch(list(columns), schema=self._schema)
 
-    def write(self, encoded: pa.RecordBatch) -> None:
-        self._group.append(encoded)
-        self._size += encoded.nbytes + _ARRAY_BYTES * encoded.num_columns
-        if self._size >= _ROW_GROUP_BYTES:
-            self._write_group()
-
-    def finish(self) -> None:
-        if self._group:
-            self._write_group()
-        self._file.close()
-
-    def _write_group(self) -> None:
-        self._file.write_table(pa.Table.from_batches(self._group))
-        self._group, self._size = [], 0
+    def write(self, parts: Iterable[Any], sink: Any) -> None:
+        file, group, size = pq.ParquetWriter(sink, self._schema), [], 0
+        for part in parts:
+            group.append(part)
+            if (
+                size := size + part.nbytes + _EMPTY_ARRAY_BYTES * part.num_columns
+            ) > _ROW_GROUP_BYTES:
+                file.write_table(pa.Table.from_batches(group))
+                group, size = [], 0
+        if group:
+            file.write_table(pa.Table.from_batches(group))
+        file.close()
 
 
-def _typed(column: pa.Array, kind: pa.DataType) -> pa.Array:
-    if column.type == kind:
-        return column
-    return values.as_text(column) if kind == pa.string() else pa.array(values.parsed(column), kind)
+def writer_for(source: Source, answers: pa.Schema, flags: Namespace) -> Writer:
+    """Choose the format by --format, else by the output's name, else as the input was."""
+    is_for_reading = source.format == "parquet" and flags.output == "-"
+    kind = flags.output_format or ("csv" if is_for_reading else source.format)
+    # From a.tsv to b.csv is a change of format; a.csv with tabs in it is somebody's CSV.
+    if (
+        flags.format
+        or kind == "tsv"
+        or (source.format == "tsv" and suffix_of(flags.input) != ".csv")
+    ):
+        source = source._replace(separator="\t" if kind == "tsv" else ",")
+    return {"parquet": _Parquet, "jsonl": _JsonLines}.get(kind, Writer)(source, answers, flags)
 
 
 def _keys(names: list[str]) -> list[str]:
@@ -161,6 +207,6 @@ def _keys(names: list[str]) -> list[str]:
     for number, name in enumerate(names, 1):
         if not name or name in keys:
             name = f"column_{number}"
-            name = free_name(name, taken) if name in taken else name
+            name = batches.free_name(name, taken) if name in taken else name
         keys[name] = None
     return list(keys)

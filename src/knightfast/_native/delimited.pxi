@@ -13,18 +13,15 @@ cdef struct SplitRow:
     int32_t is_filled, has_open_quote
 
 
-cdef inline bint ends_cell(char byte, char separator) noexcept nogil:
-    return (byte == separator) | (byte == c"\n") | (byte == c"\r")
-
-
 cdef inline const char *past_spaces(const char *at) noexcept nogil:
     while at[0] == c" ":
         at += 1
     return at
 
 
-cdef inline const char *cell_end(const char *at, char separator) noexcept nogil:
-    cdef char[4] stops = [c"\n", c"\r", separator, 0]
+cdef inline const char *next_stop(const char *at, char stop) noexcept nogil:
+    """Return the next line end or `stop`."""
+    cdef char[4] stops = [c"\n", c"\r", stop, 0]
     at += strcspn(at, stops)
     while at[0] == 0:
         at += 1 + strcspn(at + 1, stops)
@@ -33,10 +30,10 @@ cdef inline const char *cell_end(const char *at, char separator) noexcept nogil:
 
 cdef const char *closing_quote(const char *at, const char *end, char separator) noexcept nogil:
     """Return the quote that closes a cell whose text begins at `at`; or NULL, or else `end`."""
-    while at < end:
-        if at[0] == c'"' and at[1] != c'"':
-            return at if ends_cell(past_spaces(at + 1)[0], separator) else NULL
-        at += 1 + (at[0] == c'"')
+    while (at := <const char *>memchr(at, c'"', end - at)) != NULL:
+        if at[1] != c'"':
+            return at if past_spaces(at + 1)[0] in (separator, c"\r", c"\n") else NULL
+        at += 2
     return end
 
 
@@ -53,14 +50,14 @@ def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint i
     Unless the data is the last, it stops before a row whose quote may yet be closed. Returns the
     cells' text, where each cell ends in it (int32), and SplitRows. The last two begin with zeros.
     """
-    cdef Py_ssize_t size = len(data), count = 0, length = 0, quotes
+    cdef Py_ssize_t size = len(data), count = 0, length = 0
     if not 0 < size < 2**31 or data[size - 1] not in b"\r\n":
         raise ValueError("the data must be whole lines, of less than 2 GB")
     cdef const char *start = <const char *>&data[0]
     cdef const char *end = start + size
     cdef const char *at = start
-    cdef const char *opening
     cdef const char *closing
+    cdef const char *stop
     cdef Buffer scratch = Buffer(NULL, 0)
     most = max(min(most, size), 0)
     cdef SplitRow *rows = <SplitRow *>reserve(&scratch, (most + 2) * sizeof(SplitRow) + 5 * size)
@@ -71,24 +68,22 @@ def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint i
     rows[0], cell_ends[0] = row, 0
     with nogil:
         while at < end and count < most:
-            opening, closing = past_spaces(at), NULL
-            if opening[0] == c'"' and separator != c"\n":
-                closing = closing_quote(opening + 1, end, separator)
+            stop, closing = past_spaces(at), NULL
+            if stop[0] == c'"' and separator != c"\n":
+                closing = closing_quote(stop + 1, end, separator)
                 if closing == end and not is_last:
                     break
-                if closing == end or closing == NULL:
-                    closing, quotes = NULL, 0
-                    while not ends_cell(opening[0], separator):
-                        quotes, opening = quotes + (opening[0] == c'"'), opening + 1
-                    row.has_open_quote |= quotes % 2
-            if closing == NULL:
-                closing = cell_end(at, separator)
+            if closing == NULL or closing == end:
+                closing = next_stop(at, separator)
+                row.has_open_quote |= stop[0] == c'"' and not memchr(stop + 1, c'"', closing - stop)
                 memcpy(text + length, at, closing - at)
                 length, at = length + (closing - at), closing
             else:
-                at = opening + 1
+                at = stop + 1
                 while at < closing:
-                    text[length], length = at[0], length + 1
+                    stop = min(next_stop(at, c'"') + 1, closing)
+                    memcpy(text + length, at, stop - at)
+                    length, at = length + (stop - at), stop - 1
                     row.lines += at[0] == c"\n" or (at[0] == c"\r" and at[1] != c"\n")
                     at += 1 + (at[0] == c'"')
                 at = past_spaces(closing + 1)
@@ -101,48 +96,33 @@ def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint i
                 count += 1
                 rows[count], row.has_open_quote = row, False
     try:
-        return (
-            text[:length],
-            (<char *>cell_ends)[:4 * (rows[count].cells + 1)],
-            (<char *>rows)[:sizeof(SplitRow) * (count + 1)],
-        )
+        ends = (<char *>cell_ends)[:4 * (rows[count].cells + 1)]
+        return text[:length], ends, (<char *>rows)[:sizeof(SplitRow) * (count + 1)]
     finally:
         release(&scratch)
 
 
-cdef char *write_cell(char *out, kf_cell cell, char separator) noexcept nogil:
-    """Write a text, in quotes only if it needs them."""
-    cdef const char *text = text_of(cell)
-    cdef Py_ssize_t at
-    cdef char is_special = False
-    for at in range(cell.tag):
-        out[at] = text[at]
-        is_special |= ends_cell(text[at], separator) | (text[at] == c'"')
-    if not is_special:
-        return out + cell.tag
+cdef char *write_quoted(char *out, kf_cell cell) noexcept nogil:
     out[0], out = c'"', out + 1
+    cdef Py_ssize_t at
     for at in range(cell.tag):
-        out[0], out[1] = text[at], c'"'
-        out += 1 + (text[at] == c'"')
+        out[0], out[1] = text_of(cell)[at], c'"'
+        out += 1 + (out[0] == c'"')
     out[0] = c'"'
     return out + 1
 
 
 def join_cells(cells, Py_ssize_t height, char separator):
     """Return the lines of a table, given as one Arrow array of text, column after column."""
-    cdef ArrowChunk table
-    (table,) = chunks_of(cells)
-    cdef Py_ssize_t row, place, count = table.array.length
+    cdef ArrowChunk table = chunks_of(cells)[0]
+    cdef Py_ssize_t row, place, plain, count = table.array.length
     if table.layout != OFFSETS or not 0 < height <= count or count % height:
         raise ValueError("the columns must be text, not all null, and of one height")
-    cdef kf_cell first = table.text_at(0), cell = table.text_at(count - 1)
-    cdef Py_ssize_t size = cell.bits + cell.tag - first.bits
-    cdef bint needs_quotes = False
-    cdef char special
-    for special in [separator, c'"', c"\r", c"\n"]:
-        needs_quotes |= memchr(text_of(first), special, size) != NULL
+    cdef kf_cell cell = table.text_at(count - 1)
+    cdef Py_ssize_t size = cell.bits + cell.tag - table.text_at(0).bits
     lines = PyBytes_FromStringAndSize(NULL, 2 * size + 3 * count)
     cdef char *out = PyBytes_AS_STRING(lines)
+    cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]
 
     with nogil:
         for row in range(height):
@@ -150,10 +130,10 @@ def join_cells(cells, Py_ssize_t height, char separator):
             while place < count:
                 if not table.is_null(place):
                     cell = table.text_at(place)
-                    if needs_quotes:
-                        out = write_cell(out, cell, separator)
-                    else:
-                        out = <char *>memcpy(out, text_of(cell), cell.tag) + cell.tag
+                    memcpy(out, text_of(cell), cell.tag)
+                    out[cell.tag] = 0  # a NUL in the text stops the search too, and gets quotes
+                    plain = strcspn(out, specials)
+                    out = out + plain if plain == cell.tag else write_quoted(out, cell)
                 out[0], out, place = separator, out + 1, place + height
             (out - 1)[0] = c"\n"
     return memoryview(lines)[:out - PyBytes_AS_STRING(lines)]
