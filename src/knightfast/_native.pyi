@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
@@ -178,8 +178,14 @@ class GameReader:
     def read(
         self, text: bytes, start: int, stop: int, place: Any, is_last: bool, results: int
     ) -> tuple[_Games, int, Any, int, bool, bool]: ...
-    def replay(self, texts: Column, fens: Column, first: int, stop: int) -> list[_Games]: ...
 
+def replay(
+    form: Form,
+    values: _Values,
+    lend_reader: Callable[[], Any],
+    collect: Callable[[int, _Games], None],
+    workers: int,
+) -> None: ...
 def tag_values(tags: bytes, tag_ends: NDArray[np.int64], name: bytes) -> list[bytes | None]: ...
 def game_fens(
     board_array: NDArray[np.void], row_array: NDArray[np.void]

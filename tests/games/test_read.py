@@ -9,6 +9,7 @@ import signal
 import sys
 import tarfile
 import threading
+import tracemalloc
 import zipfile
 
 import chess
@@ -347,11 +348,36 @@ def test_each_row_of_replay_is_exactly_one_game():
         (2, "movetexts must not be null"),
         (4, "'1.' follows its end, and a row must be one game"),
         (6, "movetexts must be text"),
-        (7, "White's move 1 ('words') is not a UCI move such as e2e4 or a7a8q, nor SAN such as Nf3"),
+        (
+            7,
+            "White's move 1 ('words') is not a UCI move such as e2e4 or a7a8q, nor SAN such as Nf3",
+        ),
         (8, "'e5' follows its end, and a row must be one game"),
         (9, "the number '1742' stands where White's move 1 is due, so a move may be missing"),
     ]
     assert len(games.replay([])) == len(games.replay([]).to_arrow("fen", "Event")) == 0
+
+
+def test_replay_gives_a_bad_row_of_boards_its_own_fault():
+    boards = batch.boards(["startpos", "8/8 w", None], errors="coerce")
+    chunk = games.replay(["e4"], fens=boards, errors="coerce")
+    assert chunk.game.tolist() == [1, 1]
+    assert chunk.invalid == [
+        (2, 1, "bad FEN: the board has 2 of its 8 ranks"),
+        (3, 1, "fens must not be null, got None"),
+    ]
+
+
+def test_replay_takes_little_memory_beyond_its_result():
+    texts = ["Nf3 Nf6 Ng1 Ng8 " * 25] * 8000
+    tracemalloc.start()
+    try:
+        chunk = games.replay(texts)
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert len(chunk) == 808_000
+    assert peak < 1.25 * kept < 100 * len(chunk) * 1.25
 
 
 def test_replay_begins_where_fens_says():

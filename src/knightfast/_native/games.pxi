@@ -101,54 +101,26 @@ cdef class GameReader:
         lines, is_full = self.chunk.line_count, kf_chunk_is_full(self.chunk)
         return self.end(), start, place, lines, self.chunk.results, is_full
 
-    def replay(self, Column texts not None, Column fens not None, first, stop):
-        """Read some rows of two columns, which may be broadcast, and return a list of chunks."""
-        cdef Room rooms[2]
-        cdef Py_ssize_t row, index
-        cdef Slab slab = Slab(first, 0)
-        cdef list chunks = []
-        names = "movetexts", "fens"
-        memset(rooms, 0, sizeof(rooms))
-        try:
-            self.begin()
-            while slab.first < stop:
-                slab.rows = min(stop - slab.first, texts.slab_rows, fens.slab_rows)
-                for index, column in enumerate((texts, fens)):
-                    read_texts(column, names[index], slab, &rooms[index])
-                row = 0
-                while row < slab.rows:
-                    with nogil:
-                        row = self.replay_rows(&rooms[0], row, slab.rows)
-                    if kf_chunk_is_full(self.chunk):
-                        chunks.append(self.end())
-                        self.begin()
-                    elif row < slab.rows:
-                        self.refuse(<kf_cell *>rooms[0].cells.data + row)
-                        row += 1
-                    PyErr_CheckSignals()
-                slab.first += slab.rows
-            return [*chunks, self.end()]
-        finally:
-            vacate(&rooms[0])
-            vacate(&rooms[1])
-
-    cdef Py_ssize_t replay_rows(self, Room *rooms, Py_ssize_t row, Py_ssize_t rows) except -1 nogil:
-        """Go on until the chunk is full or a cell is no text, and return the next row."""
-        cdef const kf_cell *texts = <kf_cell *>rooms[0].cells.data
-        cdef const kf_cell *fens = <kf_cell *>rooms[1].cells.data
+    cdef int replay(self, kf_cell text, kf_cell fen, const kf_board *board) except -1 nogil:
+        """Add one game. `board` is what was read from `fen`, which counts if that is no text."""
+        cdef char written[KF_MAX_FEN]
+        if text.tag < 0 or (fen.tag < 0 and fen.tag != KF_MISSING and board.turn == KF_FAULTY):
+            with gil:
+                return self.refuse(text, fen, board)
+        if fen.tag == KF_BOARD:
+            fen = text_cell(written, kf_write_fen(board, written))
         cdef kf_chunk *chunk = self.chunk
-        while row < rows and not kf_chunk_is_full(chunk):
-            if texts[row].tag < 0 or (fens[row].tag < 0 and fens[row].tag != KF_MISSING):
-                break
-            chunk.tags = reserve(&self.tags, chunk.offsets[chunk.game_count].tags + texts[row].tag)
-            kf_replay(chunk, span_of(texts[row]), span_of(fens[row]))
-            row += 1
-        return row
+        chunk.tags = reserve(&self.tags, chunk.offsets[chunk.game_count].tags + text.tag)
+        kf_replay(chunk, span_of(text), span_of(fen))
+        return 0
 
-    cdef int refuse(self, const kf_cell *text) except -1:
-        name = "movetexts" if text.tag < 0 else "fens"
-        rule = "not be null" if text.tag == KF_MISSING else "be text"
-        self.refused.append((self.chunk.game_count, 0, f"{name} must {rule}"))
+    cdef int refuse(self, kf_cell text, kf_cell fen, const kf_board *board) except -1:
+        cdef kf_fault fault = kf_fault_of(board)
+        if text.tag < 0:
+            reason = f"movetexts must {'not be null' if text.tag == KF_MISSING else 'be text'}"
+        else:
+            reason = str(board_error(&fault)) if fen.tag == KF_BOARD else "fens must be text"
+        self.refused.append((self.chunk.game_count, 0, reason))
         kf_skip_game(self.chunk)
         return 0
 
@@ -175,6 +147,52 @@ cdef class GameReader:
         return boards, rows, chunk.tags[:total.tags], offsets, sorted(invalid + self.refused)
 
 
+@cython.final
+@cython.internal
+cdef class ReplayJob(Job):
+    """Takes a column of games and one of first positions."""
+
+    cdef object lend_reader, collect
+
+    cdef kf_role role_of(self, int index, tuple values) noexcept:
+        return KF_POSITION_TO_PLAY if index else KF_MOVES
+
+    cdef int prepare(self) except -1:
+        self.slab_rows, self.slabs_in_a_task = min(self.slab_rows, BOARD_ROWS), 1
+        return 0
+
+    cdef int compute(self, Bench *bench) except -1 nogil:
+        faults = faults_of(bench)  # a bad row is an invalid game, which the reader lists
+        faults.count = 0
+        memset(faults.culprit, 0, bench.slab.rows)
+        with gil:
+            with self.lend_reader() as reader:
+                self.replay(bench, reader)
+        return 0
+
+    cdef int replay(self, Bench *bench, GameReader reader) except -1:
+        cdef const kf_board *boards = <const kf_board *>bench.values[1]
+        cdef Py_ssize_t first, row = 0
+        while row < bench.slab.rows:
+            first = row
+            reader.begin()
+            with nogil:
+                while row < bench.slab.rows and not kf_chunk_is_full(reader.chunk):
+                    text, fen = self.cell_at(bench, 0, row), self.cell_at(bench, 1, row)
+                    reader.replay(text, fen, boards + row)
+                    row += 1
+            self.collect(bench.slab.first + first, reader.end())
+            PyErr_CheckSignals()
+        return 0
+
+
+def replay(Form form, tuple values, lend_reader, collect, workers):
+    """Play games. What a reader has read goes to `collect(first row, games)`, chunk by chunk."""
+    cdef ReplayJob job = ReplayJob.__new__(ReplayJob)
+    job.lend_reader, job.collect = lend_reader, collect
+    job.answer(form, values, RAISE, workers)
+
+
 cdef void *data_of(array) except? NULL:
     """Return the memory of a contiguous array, which the caller keeps alive."""
     cdef Py_buffer view
@@ -182,11 +200,6 @@ cdef void *data_of(array) except? NULL:
     data = view.buf
     PyBuffer_Release(&view)
     return data
-
-
-cdef int read_texts(Column column, name, Slab slab, Room *room) except -1:
-    room.role, room.name, room.is_stale = KF_MOVES, <PyObject *>name, True
-    return column.cells(slab, room, <kf_cell *>reserve(&room.cells, slab.rows * sizeof(kf_cell)))
 
 
 cdef inline kf_span span_of(kf_cell cell) noexcept nogil:

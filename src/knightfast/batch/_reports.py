@@ -30,11 +30,11 @@ class Joiner:
     def __init__(self, count: int) -> None:
         self.columns = [bytearray() for _ in range(count)]
         self._next_row = 0
-        self._waiting: dict[int, tuple[int, Sequence[bytes]]] = {}
+        self._waiting: dict[int, tuple[int, Sequence[Any]]] = {}
         self._lock = threading.Lock()
 
-    def add(self, first_row: int, rows: int, parts: Sequence[bytes]) -> None:
-        """Take what some rows add to each column."""
+    def add(self, first_row: int, rows: int, parts: Sequence[Any]) -> None:
+        """Take what some rows add to each column: bytes, or contiguous arrays."""
         with self._lock:
             self._waiting[first_row] = rows, parts
             while self._next_row in self._waiting:

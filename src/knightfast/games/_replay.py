@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
+import knightfast._native as native
 from knightfast._errors import refusal
-from knightfast._native import Column, ObjectColumn
 from knightfast._position.position import Position
-from knightfast._workers import share
-from knightfast.batch._boards import Boards, boards
+from knightfast.batch._boards import column_of
 from knightfast.batch._columns import adapt
-from knightfast.batch._forms import ColumnLike
+from knightfast.batch._forms import ColumnLike, form
+from knightfast.batch._reports import Joiner
 from knightfast.games._chunk import Chunk, Games
 from knightfast.games._options import At, Errors, Options
 
-_TASK_ROWS = 1024
+_FORM = form({"movetexts": "moves", "fens": "position"})
 
 
 def replay(
@@ -31,50 +31,36 @@ def replay(
     blank, a game begins at its FEN tag, or else at the initial position. The rest is as in `read`.
     """
     options = Options(at, errors, workers)
-    texts, starts = _column("movetexts", movetexts), _column("fens", _as_text(fens))
-    try:
-        (rows,) = np.broadcast_shapes(texts.shape, starts.shape)
-    except ValueError:
+    texts, starts = _column("movetexts", "moves", movetexts), _column("fens", "position", fens)
+    if len({*texts.shape, *starts.shape} - {1}) > 1:
         shapes = f"movetexts {texts.shape}, fens {starts.shape}"
-        raise ValueError(f"the columns must be flat and of one length, got {shapes}") from None
-    texts, starts = (
-        _column(name, [np.asarray(value, object).item()] * rows) if each.shape != (rows,) else each
-        for name, value, each in (("movetexts", movetexts, texts), ("fens", _as_text(fens), starts))
+        raise ValueError(f"the columns must be of one length, got {shapes}")
+    joiner, invalid = Joiner(4), []
+
+    def collect(first: int, read: Any) -> None:
+        part = Games(*read)
+        for game, line, reason in part.invalid:
+            if options.raises:
+                raise ValueError(f"game {first + game + 1}, line {line + 1}: {reason}")
+            invalid.append((first + game, line, reason))
+        joiner.add(first, part.game_count, [part.boards, part.rows, part.tags, part.sizes])
+
+    native.replay(_FORM, (texts, starts), options.reader, collect, options.workers)
+    boards, rows, tags, sizes = (np.frombuffer(column, np.uint8) for column in joiner.columns)
+    offsets = np.zeros((len(sizes) // 8 + 1, 2), np.uint32)  # only their differences count
+    np.cumsum(sizes.view(np.uint32).reshape(-1, 2), axis=0, dtype=np.uint32, out=offsets[1:])
+    return Chunk._of(
+        [Games(boards, rows, tags.tobytes(), offsets.tobytes(), sorted(invalid))], 1, 1
     )
-    tasks: list[list[Games]] = [[] for _ in range(0, rows or 1, _TASK_ROWS)]
-
-    def work(task: int) -> None:
-        first = task * _TASK_ROWS
-        with options.reader() as reader:
-            found = reader.replay(texts, starts, first, min(first + _TASK_ROWS, rows))
-        tasks[task] = parts = [Games(*games) for games in found]
-        if options.raises and any(part.invalid for part in parts):
-            game, line, reason = Chunk._of(parts, first + 1, 1).invalid[0]
-            raise ValueError(f"game {game}, line {line}: {reason}")
-
-    share(work, len(tasks), options.workers)
-    return Chunk._of([part for parts in tasks for part in parts], 1, 1)
 
 
-def _column(name: str, value: Any) -> Column:
-    column = adapt(name, "moves", value)
-    if isinstance(column, Column):
+def _column(name: str, role: str, value: Any) -> native.Column:
+    column = adapt(name, role, column_of(value))
+    if isinstance(column, native.Column):
         if len(column.shape) != 1:
             raise ValueError(refusal(name, "a column of one dimension", column.shape))
         return column
-    if isinstance(column, str) or (column is None and name == "fens"):
-        return ObjectColumn([column])
+    is_start = column is None or isinstance(column, Position) or hasattr(column, "fen")
+    if isinstance(column, str) or (is_start and role == "position"):
+        return native.ObjectColumn([column])
     raise TypeError(refusal(name, "a column of text", value))
-
-
-def _as_text(fens: Any) -> Any:
-    """Turn positions into FENs, since the bitboards of a board object leave out who may castle."""
-    if isinstance(fens, Boards):
-        return [fen or "?" for fen in fens.fens()]
-    if isinstance(fens, Position):
-        return boards([fens]).fens()[0]
-    if callable(getattr(fens, "fen", None)):
-        return fens.fen()
-    if isinstance(fens, list | tuple) or str(getattr(fens, "dtype", "")) == "object":
-        return [fen if isinstance(fen, str | list | tuple) else _as_text(fen) for fen in fens]
-    return fens
