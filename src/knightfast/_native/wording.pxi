@@ -1,5 +1,6 @@
 # From a fault to its message.
 
+cdef tuple NAMES
 from knightfast._squares import NAMES
 
 

@@ -3,6 +3,7 @@
 import array as builtin_array
 import sys
 from collections.abc import Iterator, Sequence
+from operator import methodcaller
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -73,18 +74,14 @@ class _Argument:
 
     def _check_width(self, holds_bytes: bool) -> None:
         if holds_bytes and self._role == "blocked":
-            raise ValueError(
-                f"{self._name} must not be a column of 8-bit integers: {_BYTES_ADVICE}"
-            )
+            raise ValueError(f"{self._name} must not hold 8-bit integers: {_BYTES_ADVICE}")
 
     def _of_arrow(self, value: Any) -> Column:
         column = ArrowColumn(value)
         if self._role == "moves" and column.foreign_type == "a list in each row":
-            listed = getattr(type(value), "to_pylist", None) or getattr(
-                type(value), "to_list", None
-            )
-            if listed:
-                return ObjectColumn(value, listed)
+            for method in ("to_pylist", "to_list"):  # pyarrow's and polars'
+                if hasattr(value, method):
+                    return ObjectColumn(value, methodcaller(method))
         self._check(column.foreign_type)
         self._check_width(column.holds_bytes)
         return column
