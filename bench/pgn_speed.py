@@ -105,11 +105,13 @@ def measured(*arguments: Any) -> tuple[float, int]:
 
 def run_command(text: bytes, times: int, positions: int, folder: Path) -> tuple[float, int]:
     """Return the best seconds, and the peak memory, from .pgn.zst to Parquet."""
+    import pyarrow as pa
     import pyarrow.parquet as pq
-    import zstandard
 
     source, output = folder / "games.pgn.zst", folder / "answers.parquet"
-    source.write_bytes(zstandard.compress(text, 9) * times)  # no frame can borrow from another
+    source.write_bytes(
+        pa.Codec("zstd", 9).compress(text, asbytes=True) * times
+    )  # no frame can borrow from another
     runs = [
         measured("-m", "knightfast", "batch", source, "-o", output, *QUESTION) for _ in range(3)
     ]

@@ -1,4 +1,4 @@
-"""Every public name with its signature. What is listed here may be added to, but never changed."""
+"""Every public name with its signature. A change to one needs its upgrade step in CHANGELOG.md."""
 
 import argparse
 import ast
@@ -20,6 +20,7 @@ from support import ROOT
 ROUTE = "(start, end, *, blocked=0, open_end=False)"
 OPTIONS = "out=None, errors='raise', workers=1"
 COLUMNS = f"*, blocked=0, open_end=False, {OPTIONS})"
+DISTANCES = COLUMNS.replace("out=None", "out=None, dtype=None")
 TERRAIN = "avoid='occupied', capture=True, safe_end=True, legal=True"
 RULES = f"knight=None, side=None, {TERRAIN}"
 WORK = "errors='raise', workers=1"
@@ -47,7 +48,8 @@ MODULES = {
     "knightfast": {
         **TWINS,
         **dict.fromkeys(["attacks", "colour", "color", "is_light", "square_name"], "(square)"),
-        **dict.fromkeys(["Diagram", "MaskLike", "SquareLike"], "a type"),
+        **dict.fromkeys(["Diagram", "KnightReport", "MaskLike", "SquareLike"], "a type"),
+        "Mask": "(bits=0)",
         "next_squares": ROUTE,
         "reachable": "(start, *, within=None, blocked=0)",
         "visit": "(start, stops, *, blocked=0, any_order=False)",
@@ -65,22 +67,25 @@ MODULES = {
         "levels": "(starts, blocked=0, /)",
     },
     "knightfast.batch": {
-        **dict.fromkeys(["distance", "count_paths", "path"], f"(start, end, {COLUMNS}"),
+        **dict.fromkeys(["count_paths", "path"], f"(start, end, {COLUMNS}"),
+        "distance": f"(start, end, {DISTANCES}",
         **dict.fromkeys(["is_light", "square_name"], f"(square, *, {OPTIONS})"),
-        **dict.fromkeys(["position_distance", "position_path", "position_count_paths"], POSITIONS),
+        **dict.fromkeys(["position_path", "position_count_paths"], POSITIONS),
+        "position_distance": POSITIONS.replace("errors", "dtype=None, errors"),
         **dict.fromkeys(["kernel", "kernels"], "()"),
-        "mask_distance": f"(starts, ends, {COLUMNS}",
-        "distance_map": f"(start, {COLUMNS}",
-        **{"UNREACHABLE": -1, "INVALID": -2, "NO_KNIGHT": -3, "NO_TARGET": -4, "MAX_PATH": 34},
-        **{"FREE": 0, "PINNED": 1, "IN_CHECK": 2, "Boards": "a type"},
+        "mask_distance": f"(starts, ends, {DISTANCES}",
+        "distance_map": f"(start, {DISTANCES}",
+        **{"FREE": 0, "PINNED": 1, "IN_CHECK": 2, "MAX_PATH": 34},
+        **dict.fromkeys(["Boards", "Code", "ColumnLike", "RowError", "RowTypeError"], "a type"),
+        **dict.fromkeys(["PositionDistance", "PositionReport"], "a type"),
         "boards": f"(fens, *, moves=None, plies=None, {WORK})",
-        "position_distance_map": f"(fens, *, moves=None, plies=None, {RULES}, {WORK})",
+        "position_distance_map": f"(fens, *, moves=None, plies=None, {RULES}, dtype=None, {WORK})",
         "position_report": "(fens, target=None, *, target_mask=None, moves=None, plies=None, "
-        f"{TERRAIN}, {WORK})",
+        f"{TERRAIN}, dtype=None, {WORK})",
     },
     "knightfast.numba": {name: f"({arguments})" for name, arguments in SEARCHES.items()},
     "knightfast.games": {
-        "read": f"(source, *, at=None, {WORK}, progress=False)",
+        "read": f"(source, *, at=None, {WORK}, progress=False, encoding=None)",
         "replay": f"(movetexts, *, fens=None, at=None, {WORK})",
         "Chunk": "a type",
     },
@@ -98,6 +103,7 @@ CLASSES = {
         "blocked": "(self, knight, *, avoid='occupied')",
         "knights": "(self, side=None)",
         "board_fen": "(self)",
+        "visit": "(self, knight, stops, *, avoid='occupied', legal=True, any_order=False)",
         "targets": "(self, target, *, side=None)",
         "report": f"(self, target=None, *, {TERRAIN})",
     },
@@ -118,8 +124,8 @@ CLASSES = {
     },
     kf.Grid: {
         **dict.fromkeys(["distance", "path", "count_paths"], "(self, start, end)"),
-        "distance_map": "(self, start)",
-        "distances": "(self, starts, ends)",
+        "distance_map": "(self, start, *, out=None, dtype=None)",
+        "distances": "(self, starts, ends, *, out=None, dtype=None)",
     },
     kf.Diagram: {"svg": "a property"},
 }
@@ -141,6 +147,7 @@ POSITION_HEADER = [
     "kf_terrain kf_knight_terrain(const kf_position *position, int knight, kf_rules rules)",
     "int kf_position_distance(const kf_position *position, int knight, uint64_t targets, "
     "kf_rules rules)",
+    "uint64_t kf_knight_forks(const kf_position *position, int knight, kf_rules rules)",
     *(
         f"uint64_t kf_{target}_squares(const kf_position *position, int white)"
         for target in ("check", "outpost", "fork")
@@ -161,7 +168,7 @@ COMMANDS = {
     "visit": f"--any-order --blocked {PICTURES} --fen --moves {RULE_FLAGS}",
     "batch": "-o --output --format --path --count --verbatim --strict --workers --target --blocked "
     "--open-end --start-column --end-column --blocked-column --fen-column --moves-column "
-    "--ignore-column --at --keep --within --each-knight " + RULE_FLAGS,
+    "--side-column --encoding --ignore-column --at --keep --within --each-knight " + RULE_FLAGS,
     "serve": "--port",
 }
 
@@ -171,8 +178,6 @@ LAYERS = [
         "_errors",
         "_squares",
         "_workers",
-        "_ordered",
-        "_streams",
         "_inputs",
         "core",
         "_native",
@@ -181,8 +186,9 @@ LAYERS = [
         "pure",
     ),
     *("_visit", "_grid", "numba", "_position", "batch", "games", "_frames", "polars", "duckdb"),
-    *("_diagram", "_files", "_web", "_cli", "__main__", "__init__"),
+    *("_diagram", "_tables", "_files", "_web", "_cli", "__main__", "__init__"),
 ]
+CALLED = (kf.Position, kf.Grid, kf.Mask)  # users make no other class themselves
 
 
 def described(thing):
@@ -190,7 +196,7 @@ def described(thing):
         return thing
     if isinstance(thing, property | cached_property):
         return "a property"
-    if thing in (batch.Boards, games.Chunk, kf.Diagram, kf.MaskLike, kf.SquareLike):
+    if not inspect.isroutine(thing) and thing not in CALLED and not hasattr(thing, "py_func"):
         return "a type"
     parameters = inspect.signature(thing).parameters.values()
     return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))

@@ -219,6 +219,8 @@ def test_moves_may_say_where_they_begin():
         ("['e4', 'e5', ..., 'd4']", "'...' is neither"),
         ("['e4', None]", "Black's move 1 ('None') is not"),
         ("['e4', '1-0', 'e5']", "'e5' follows its end"),
+        ("['e4', 'e5'] Nf3", "White's move 1 ("),
+        ('[Event "x"] [e4 e5]', "'[e4' is neither"),
         ("['e4', 'e5", "White's move 1 ("),
         ("[Move.from_uci('e2e4')]", "White's move 1 ('Move.from"),
         ("e2e4;e7e5;g1f3\n", "Black's move 1 (';e7e5;g1f3') is not"),

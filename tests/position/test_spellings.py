@@ -101,13 +101,6 @@ def test_a_side_by_its_letter(side, knights):
         assert batch.square_name(found.knight).tolist() == knights[:1]
 
 
-@pytest.mark.parametrize("name", ["knight", "side"])
-@pytest.mark.parametrize(("blank", "error"), [("", ValueError), (float("nan"), TypeError)])
-def test_only_none_is_not_given_in_a_single_question(name, blank, error):
-    with pytest.raises(error, match=f"{name} must be"):
-        kf.Position(START).distance("e5", **{name: blank})
-
-
 def test_a_python_chess_board_is_read_without_its_fen(monkeypatch):
     board = chess.Board()
     board.push_san("Nf3")

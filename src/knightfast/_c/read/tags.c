@@ -94,6 +94,8 @@ static kf_text unquoted(kf_text text) {
 
 static bool read_bare(const char *at, const char *end, kf_tag *tag) {
     kf_text value = {at, at};
+    for (const char *in = tag->name.from; in < tag->name.upto; in++) /* [e4, e5] is no tag */
+        if (kf_lower(*in) < 'a' || kf_lower(*in) > 'z') return false;
     while (at < end && !kf_ends_line(*at) && *at != '[' && *at != ']') at++;
     tag->is_cut = at == end;
     if (at == end || *at != ']') return false;
