@@ -1,4 +1,4 @@
-"""The main job from end to end: a safe fork from every position, and a plain mean of the answers."""
+"""The main job, end to end: a safe fork from every position, and a plain mean of the answers."""
 
 import csv
 import io
