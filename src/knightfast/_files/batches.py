@@ -81,15 +81,15 @@ def suffix_of(name: str) -> str:
 
 
 def matching(text: pa.Array, pattern: str, initials: bytes = b"", unless: str = "") -> Rows:
-    """Return the rows with one pattern and not another. To know their first bytes saves time."""
+    """Return the rows with a pattern. First bytes save time, and allow a pattern to leave out."""
     if initials:
         _, offsets, data = text.buffers()
         starts = np.frombuffer(offsets, np.int32, len(text), 4 * text.offset)
         firsts = np.frombuffer(data or b"\0", np.uint8).take(starts, mode="clip")
         rows = np.flatnonzero(np.isin(np.arange(256), list(initials)).take(firsts))
-        return rows[matching(text.take(rows), pattern, unless=unless)] if len(rows) else rows
-    rows = np.flatnonzero(pc.match_substring_regex(text, pattern).fill_null(False))
-    return np.delete(rows, matching(text.take(rows), unless)) if unless else rows
+        rows = np.delete(rows, matching(text.take(rows), unless)) if unless and len(rows) else rows
+        return rows[matching(text.take(rows), pattern)] if len(rows) else rows
+    return np.flatnonzero(pc.match_substring_regex(text, pattern).fill_null(False))
 
 
 def rewritten(text: pa.Array, rows: Rows, cells: Callable[[pa.Array], pa.Array]) -> pa.Array:

@@ -244,7 +244,7 @@ class Roles(dict[str, Column]):
 
     def _as_puzzles(self) -> bool:
         """Tell Lichess's puzzles, which begin PuzzleId, FEN, Moves, and take their moves."""
-        named = {column.plain.rpartition(".")[2]: column for column in self._all}
+        named = {re.sub(r"^.*\.|[\W_]", "", column.plain): column for column in self._all}
         found = [named.get(name) for name in ("puzzleid", "fen", "moves")]
         has_links = any("lichess.org/" in cell for c in self._all[3:] for cell in c.cells)
         if not self._has_header and has_links and self._all[2].holds(Kind.MOVES):

@@ -35,6 +35,7 @@ def run(flags: Namespace, say: Say) -> bool:
         place = "standard output" if flags.output == "-" else f"-o {flags.output}"
         raise ValueError(f"{place} is the input file; write the answers to another")
     flags.output_format = write.named_format(flags.output, flags.format)
+    np.empty(16 << 20, np.uint8)  # once it has freed this, glibc keeps each batch's memory for reuse
     try:
         with ExitStack() as stack:
             sink = write.open_output(flags.output, stack)
