@@ -33,8 +33,7 @@ class Source(NamedTuple):
     unit: str = "line"
     separator: str = ","
     has_header: bool = True
-    complaints: Iterable[str] = ()
-    """What was wrong with the whole, once it has been read."""
+    complaints: Iterable[str] = ()  # about the whole, once it has been read
 
 
 class Places:
@@ -121,10 +120,8 @@ def as_text(column: pa.Array) -> pa.Array:
     kind = (column := _unwrapped(column)).type
     if kind == JSON:
         text = pc.if_else(pc.equal(column.storage, "null"), None, column.storage)
-        rows = matching(text, r'^".*\\')
-        return rewritten(
-            pc.ascii_trim(text, '"'), rows, lambda _: each(json.loads, text.take(rows))
-        )
+        bare, escaped = pc.ascii_trim(text, '"'), matching(text, r'^".*\\')
+        return rewritten(bare, escaped, lambda _: each(json.loads, text.take(escaped)))
     if pa.types.is_nested(kind):
         return _nested(column)
     if pa.types.is_date32(kind) or (pa.types.is_timestamp(kind) and kind.unit != "ns"):
@@ -160,9 +157,8 @@ def _nested(column: pa.Array) -> pa.Array:
         opening = pc.if_else(column.is_valid(), "{", None)
         return concatenated(opening, pc.binary_join_element_wise(*members, ", "), "}")
     if pa.types.is_map(column.type):
-        keys, values = map(
-            as_json, (column := column.cast(pa.list_(column.type.field(0)))).flatten().flatten()
-        )
+        column = column.cast(pa.list_(column.type.field(0)))
+        keys, values = map(as_json, column.flatten().flatten())
         items = concatenated("[", keys, ", ", values, "]")
     else:
         items = as_json(column.flatten())

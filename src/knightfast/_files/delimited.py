@@ -76,20 +76,14 @@ def _check_length(row: bytes, line: int) -> None:
 
 
 def _split(data: Any, separator: str, width: int, line: int = 1, is_last: bool = True) -> Split:
-    def between(text: Any, ends: Any) -> pa.Array:
-        return pa.StringArray.from_buffers(len(ends) - 1, pa.py_buffer(ends), pa.py_buffer(text))
-
     byte, most = ord("\n" if separator in BY_LINE else separator), batches.most_rows(width)
     text, cell_ends, table = split_cells(data, byte, most if width else len(data), is_last)
-    counts, ends, lines, *marks = np.frombuffer(table, "5i4").T.copy()
-    cells = between(text, np.frombuffer(cell_ends, np.int32))
-    rows = (
-        _cut(cells, separator) if separator in BY_LINE else pa.ListArray.from_arrays(counts, cells)
-    )
-    numbers = line + lines.astype(np.int64)
-    return Split(
-        rows, between(data, ends), numbers[:-1], np.diff(lines), *(m[1:] > 0 for m in marks)
-    )
+    counts, ends, lines, filled, unclosed = np.frombuffer(table, "5i4").T.copy()
+    cells = pa.StringArray.from_buffers(counts[-1], *map(pa.py_buffer, (cell_ends, text)))
+    texts = pa.StringArray.from_buffers(len(ends) - 1, *map(pa.py_buffer, (ends, data)))
+    rows = _cut(cells, separator) if byte == ord("\n") else pa.ListArray.from_arrays(counts, cells)
+    numbers = line + lines[:-1].astype(np.int64)
+    return Split(rows, texts, numbers, np.diff(lines), filled[1:] > 0, unclosed[1:] > 0)
 
 
 def _cut(lines: pa.StringArray, separator: str) -> pa.ListArray:
@@ -125,9 +119,8 @@ class _Row:
         """Count the squares and FENs that stand under this row's names for a start, end or FEN."""
         names = {name for name in self.names if "blocked" not in roles.suggested_roles(name)}
         pairs = zip(self.plain, self.kinds, below, strict=False)
-        return sum(
-            n in names and k in (Kind.SQUARE, Kind.FEN, *also) and k != own for n, own, k in pairs
-        )
+        kinds = {Kind.SQUARE, Kind.FEN, *also}
+        return sum(name in names and kind in kinds - {own} for name, own, kind in pairs)
 
     def is_one_short(self, rows: list["_Row"]) -> bool:
         """Tell rows with one cell more at the front, as R writes them, from one more at the end."""
@@ -191,10 +184,8 @@ class _Cut:
         """Rank this cut: each item decides only where those before it tie."""
         names, is_spaced = len(self.header.names) if self.header else 0, self.separator == SPACES
         questions = [row for row in self.sample if row.questions]
-        # Spaces stand inside the cells of a table, and in movetext e4 is no square.
-        if is_spaced and (
-            "moves" in self._flags.columns or not (names or self.sample[:1] == questions[:1])
-        ):
+        is_prose = not names and self.sample[:1] != questions[:1]
+        if is_spaced and (is_prose or "moves" in self._flags.columns):  # in which e4 is a word
             questions = []
         numbers = [int(choice) for choice in self._flags.columns.values() if choice.isdecimal()]
         return (
@@ -255,11 +246,9 @@ def _best_cut(head: bytes, suffix: str, flags: Namespace) -> _Cut:
     return _Cut(WHOLE_LINE, head, flags) if is_epd else cut
 
 
-def read_delimited(
-    name: str, head: bytes, rest: Iterable[bytes], flags: Namespace, say: Say
-) -> Source:
-    """Find the separator and the header in the head of a text, and return its rows."""
-    _check_length(head.splitlines()[0], 1)
+def read_delimited(name: str, blocks: Iterator[bytes], flags: Namespace, say: Say) -> Source:
+    """Find the separator and the header in the first block of a text, and return its rows."""
+    _check_length((head := next(blocks)).splitlines()[0], 1)
     cut = _best_cut(head, batches.suffix_of(name), flags)
     if not 0 < cut.width <= _MOST_COLUMNS:
         fault = f"over {_MOST_COLUMNS:,} columns, the limit" if cut.width else "no rows at its top"
@@ -276,7 +265,7 @@ def read_delimited(
 
     def read() -> Iterator[pa.RecordBatch]:
         comments, open_quotes = batches.Places(), batches.Places()
-        for rows in read_rows(chain([head], rest), cut.separator, cut.width):
+        for rows in read_rows(chain([head], blocks), cut.separator, cut.width):
             is_kept = rows.is_filled & (rows.lines > cut.skip)
             if cut.separator in BY_LINE or not cut.header:
                 comments.add(rows.lines[is_comment := rows.are_comments()])
@@ -290,9 +279,7 @@ def read_delimited(
 
     schema = pa.schema((each, "str") for each in [""] * (cut.width - len(names)) + names)
     separator = "," if cut.separator in BY_LINE else cut.separator
-    return Source(
-        "tsv" if separator == "\t" else "csv", schema, read(), "line", separator, bool(names)
-    )
+    return Source("csv", schema, read(), "line", separator, has_header=bool(names))
 
 
 def _batch(rows: Split, kept: batches.Rows, cut: _Cut) -> pa.RecordBatch:
@@ -304,8 +291,8 @@ def _batch(rows: Split, kept: batches.Rows, cut: _Cut) -> pa.RecordBatch:
         cells, places[indices >= widths] = pa.concat_arrays([cells, pa.array([""])]), len(cells)
     columns, long = list(map(cells.take, places)), np.flatnonzero(widths > width)
     if all(row.kinds[width:] == [Kind.BLANK] for row in cut.sample):  # rows end in a separator
-        is_empty = np.isin(long, long[matching(cells.take(places[-1, long] + 1), r"^\s*$")])
-        long = long[(widths[long] > width + 1) | ~is_empty]
+        empty = long[matching(cells.take(places[-1, long] + 1), r"^\s*$")]
+        long = np.setdiff1d(long, empty[widths[empty] == width + 1])
     gap = " " if cut.separator in BY_LINE else cut.separator
     excess = batches.each(lambda row: gap.join(row[width - 1 :]), rows.cells.take(kept[long]))
     columns[-1] = batches.rewritten(columns[-1], long, lambda _: excess)

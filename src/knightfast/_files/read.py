@@ -42,12 +42,11 @@ _TAG = rb'\[\s*+\w++\s*+"(?:(?!")|"[ \t]*+\])'  # in a cell of CSV, its quotes w
 _FIRST_MOVE = rb"1\.\s*+(?:[a-h][34]|N[acfh]3|N?[a-h][12]-?[a-h][34])[^,;|\t{\r\n]*+(?![,;|\t])"
 _REMARKS = rb'\s*+(?:(?:[%;][^\r\n]*+|\{[^}"]*+\})\s*+)*+'
 _PGN = rb"%s(?:%s|%s)|(?s:.{0,65536}?)\n(?=\[Event )%s" % (_REMARKS, _TAG, _FIRST_MOVE, _TAG)
-_JSON = (
-    rb'\s*+(?:\[\s*+[\[{]|\[[^\]]*+\]\s*+\Z|(?:(?:[#/`][^\r\n]*+|\{\s*+\})\s++)*+\[?\s*+\{\s*+")'
-)
+_JSON = rb'\s*+(\[\s*+[\[{]|\[[^\]]*+\]\s*+\Z|(?:(?:[#/`][^\r\n]*+|\{\})\s++)*+\[?\s*+\{\s*+")'
 _JSON_LINES = rb'(?s)\s*+(?:[#/`][^[{]*+\{|\{[ \t]*+(?=["}]).*?\}[ \t]*+[\r\n]\s*+[^,\]}])'
 _RECORDS, _STRING = rb"\s*+\[\s*+[{\]]", r'"(?:[^"\\]|\\.)*+"?'
 _KEY = re.compile(rf"\s*+[{{,]\s*+({_STRING})\s*+:\s*+")
+Batches = Iterator[pa.RecordBatch]
 _texts_in = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw]).decode
 
 
@@ -68,16 +67,16 @@ def read(flags: Namespace, say: Say, stack: ExitStack) -> Source:
     elif flags.at or flags.keep:
         raise ValueError(f"--at and --keep are for games, and {name} is not PGN")
     elif kind == "Parquet":
-        source = _read_parquet(file)
+        source = _read_parquet(name, file.seekable())
     elif not (head := b"".join(islice(blocks := file.text(flags.encoding), 2))):
         raise ValueError(f"{name} is empty")
     elif re.match(_JSON, head) or (re.search(r"(?i)\.(jsonl|ndjson)\b", name) and b"{" in head):
         copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         source = _read_json(name, chain([head], blocks), copy, flags, say)
     else:
-        source = read_delimited(name, head, blocks, flags, say)
+        source = read_delimited(name, chain([head], blocks), flags, say)
 
-    def batches() -> Iterator[pa.RecordBatch]:
+    def batches() -> Batches:
         yield from filter(len, source.batches)
         if other := next(found, None):
             raise ValueError(f"{name} and {other.name} both match; name one table")
@@ -98,7 +97,7 @@ def _read_games(found: Iterable[Input], flags: Namespace) -> Source:
     keep = [name for name in dict.fromkeys(names) if name not in ("", "game", "ply", "move")]
     complaints: list[str] = []
 
-    def batches() -> Iterator[pa.RecordBatch]:
+    def batches() -> Batches:
         missing, met, rows = [name for name in keep if name not in _OWN_NAMES], list[bytes](), 0
         for chunk in read_inputs(found, Options(flags.at, "coerce", flags.workers), flags.encoding):
             tags = {name: chunk._tag_values(name) for name in keep if name not in _OWN_NAMES}
@@ -112,9 +111,7 @@ def _read_games(found: Iterable[Input], flags: Namespace) -> Source:
     return Source("pgn", games.replay([]).to_arrow(*keep).schema, batches(), complaints=complaints)
 
 
-def _positions(
-    chunk: games.Chunk, keep: list[str], tags: dict[str, Any]
-) -> Iterator[pa.RecordBatch]:
+def _positions(chunk: games.Chunk, keep: list[str], tags: dict[str, Any]) -> Batches:
     """Yield a row for each position and each invalid game, repeating few enough tags at a time."""
     first, invalid = chunk._first_game, {game: (line, why) for game, line, why in chunk.invalid}
     tags = {name: pa.array(texts, pa.string()) for name, texts in tags.items()}
@@ -142,15 +139,15 @@ def _positions(
         yield batch_of([pa.array(game), *columns], lines, faults, originals)
 
 
-def _read_parquet(source: Input) -> Source:
+def _read_parquet(name: str, content: IO[bytes]) -> Source:
     # Left to itself, Arrow holds whole row groups, and those can be gigabytes.
     options = {"pre_buffer": False, "buffer_size": 1 << 14, "page_checksum_verification": True}
-    opened = partial(pq.ParquetFile, source.seekable(), **options)
+    opened = partial(pq.ParquetFile, content, **options)
 
     def schema_and_batches() -> Iterator[Any]:
         try:
             file, first = opened(), 1
-            height = _parquet_height(file, opened, source.name)
+            height = _parquet_height(file, opened, name)
             # As nanoseconds, Spark's INT96 timestamps silently wrap round outside 1677 to 2262.
             if old := [leaf.path for leaf in file.schema if leaf.physical_type == "INT96"]:
                 coarse = opened(coerce_int96_timestamp_unit="us")
@@ -162,9 +159,7 @@ def _read_parquet(source: Input) -> Source:
         except (OSError, pa.ArrowException) as error:
             is_whole = isinstance(error, pa.ArrowNotImplementedError)
             advice = "save that column as text" if is_whole else "if it is damaged, fetch it again"
-            raise ValueError(
-                f"{source.name} cannot be read as Parquet ({error}); {advice}"
-            ) from None
+            raise ValueError(f"{name} cannot be read as Parquet ({error}); {advice}") from None
 
     batches = schema_and_batches()
     return Source("parquet", next(batches), batches, "row")
@@ -200,9 +195,7 @@ def _longest(column: pa.Array) -> int:
     return _longest(column.values) if pa.types.is_nested(column.type) else 0
 
 
-def _read_json(
-    name: str, blocks: Iterator[bytes], copy: IO[bytes], flags: Namespace, say: Say
-) -> Source:
+def _read_json(name: str, blocks: Any, copy: IO[bytes], flags: Namespace, say: Say) -> Source:
     """Copy the lines to a file and read that twice, since the last may bring a new key."""
     head, unit = next(blocks), "line"
     if re.match(_JSON_LINES, head):
@@ -233,7 +226,7 @@ def _read_json(
         raise ValueError(f"{fault}JSON Lines has one object, with some keys, on each line")
     names = [*keys, free_name("unreadable", keys)] if fault else list(keys)
 
-    def batches() -> Iterator[pa.RecordBatch]:
+    def batches() -> Batches:
         for numbers, texts in lines(len(names)):
             records: list[Any] = list(map(_record, texts))
             faults = {row: why for row, why in enumerate(records) if isinstance(why, str)}

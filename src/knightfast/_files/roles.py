@@ -39,7 +39,7 @@ _SYNONYMS = {
     "blocked": "blocked blocker block obstacle wall forbidden occupied occupancy mask",
 }
 _FILLER = r"squares?(?=.)|(?<=..)(?:square|sq|position|pos|cell|fen|mask|list)?s?$"
-_ANSWER = r"path|route|solution|answer|best|expected|variation|unreadable|(\b|_|multi)(pv|bm)"
+_ANSWER = r"^(?!.*(block|obst)).*(path|route|solution|answer|best|expect|variation|pv|unreadable)"
 
 # These patterns only find the way in a file. A repeat is possessive wherever it could backtrack.
 SQUARE = "[a-hA-H][1-8]"
@@ -75,7 +75,7 @@ class Kind(Enum):
     OTHER = "(?s:.*)"
 
 
-_MASKS = (Kind.MASK, Kind.SQUARE, Kind.NUMBER)
+_MASKS = (Kind.MASK, Kind.SQUARE, Kind.NUMBER, Kind.INDEX)
 _ENDS = (Kind.SQUARE, Kind.TARGET, Kind.MASK)
 
 
@@ -152,10 +152,7 @@ class Roles(dict[str, Column]):
         if not self._has_header or not self.keys() & {"fen", "start", "moves"}:
             self._by_content()
         is_puzzles = self._as_puzzles()
-        self._check_unread()
-        self._check_question()
-        if "blocked" in self:
-            _check_masks(self["blocked"])
+        self._check()
         self._announce(say)
         if is_puzzles and flags.plies is None:
             say("playing the first move of each Lichess puzzle; --plies 0 takes the FEN as it is")
@@ -210,7 +207,7 @@ class Roles(dict[str, Column]):
             return is_likely and not any(other.plain == "blocked" for other in self._free)
         if role == "blocked":
             is_blank = column.kinds.keys() <= {Kind.BLANK}
-            return not self._has_positions and (is_blank or column.holds(*_MASKS, Kind.INDEX))
+            return not self._has_positions and (is_blank or column.holds(*_MASKS))
         # Beside a position, small numbers are likelier to be anything else than its knight.
         starts = [Kind.SQUARE] if self._has_positions else [Kind.SQUARE, Kind.INDEX]
         ends = [*_ENDS, Kind.INDEX]
@@ -240,7 +237,7 @@ class Roles(dict[str, Column]):
         for role, column in zip(wanted, squares, strict=False):
             self._give(role, [column])
         if not self._has_positions:
-            self._give("blocked", holding(Kind.MASK, Kind.SQUARE, beside=(Kind.INDEX, Kind.NUMBER)))
+            self._give("blocked", holding(Kind.MASK, Kind.SQUARE, beside=_MASKS))
 
     def _as_puzzles(self) -> bool:
         """Tell Lichess's puzzles, which begin PuzzleId, FEN, Moves, and take their moves."""
@@ -254,35 +251,30 @@ class Roles(dict[str, Column]):
         self._give("moves", [column for column in self._free if column is found[2]])
         return self.get("moves") is found[2]
 
-    def _check_unread(self) -> None:
+    def _check(self) -> None:
+        flags, has_positions = self._flags, self._has_positions
         for column in self._free:
-            if (role := _could_give(column, self._has_positions)) and role not in self:
+            if (role := _could_give(column, has_positions)) and role not in self:
                 raise ValueError(
                     f"{column.label} is not read; if it is part of the question, give "
                     f"--{role}-column {column.choice}, and if not, --ignore-column {column.choice}"
                 )
-
-    def _check_question(self) -> None:
-        flags = self._flags
-        if not self._has_positions and flags.for_positions:
+        if not has_positions and flags.for_positions:
             raise ValueError(f"{flags.for_positions[0]} needs positions; give --fen-column")
-        if not self._has_positions and "start" not in self:
-            advice = (
-                "choose one with --start-column or --fen-column, or for games with --moves-column"
-            )
+        if not has_positions and "start" not in self:
+            advice = "choose one with --start-column or --fen-column, or with --moves-column"
             raise ValueError(f"no start or fen column: {self._names}; {advice}")
-        if self._has_positions and "blocked" in self:
-            advice = "leave out one of the two with --ignore-column"
-            raise ValueError(f"a FEN has its own blockers, but a column gives more; {advice}")
-        if self._has_positions and flags.for_squares:
-            raise ValueError(
-                f"{flags.for_squares[0]} does not go with a FEN, which has its blockers"
-            )
+        if has_positions and "blocked" in self:
+            raise ValueError("a FEN has its own blockers; give --ignore-column for the others")
+        if has_positions and flags.for_squares:
+            raise ValueError(f"{flags.for_squares[0]} does not go with a FEN column")
         if flags.plies and "moves" not in self:
             raise ValueError("--plies needs moves to play; choose a column with --moves-column")
         if flags.lacks_target and "end" not in self:
             advice = "choose one with --end-column, or give --target"
             raise ValueError(f"no end or target column: {self._names}; {advice}")
+        if "blocked" in self:
+            _check_masks(self["blocked"])
 
     def _announce(self, say: Say) -> None:
         guessed = ", ".join(
@@ -303,15 +295,9 @@ class Roles(dict[str, Column]):
                 column = _inner(map(_flattened, batches.parsed(column)), found.keys)
             if pa.types.is_floating(column.type):  # pandas' way to save a column with gaps
                 column = pc.if_else(pc.is_nan(column), None, column)
-            if role == "blocked":
-                column = _masks(column, found.has_large_numbers)
-            elif role == "end" and self._has_positions:
-                column = _square_names(_unlisted(as_text(column)))
-            else:
-                column = (
-                    _square_names(as_text(column)) if role in ("start", "end") else as_text(column)
-                )
-            columns[role] = column
+            text = _masks(column, found.has_large_numbers) if role == "blocked" else as_text(column)
+            text = _unlisted(text) if role == "end" and self._has_positions else text
+            columns[role] = _square_names(text) if role in ("start", "end") else text
         return columns
 
 
@@ -322,22 +308,16 @@ def _listed(columns: list[Column]) -> str:
 
 def _could_give(column: Column, has_positions: bool) -> str | None:
     """Return the role that an unread column plainly could play."""
-    is_named = "blocked" in suggested_roles(column.plain) or re.search(
-        "blocke|obstacle", column.plain
-    )
-    if not is_named and (re.search(_ANSWER, column.plain) or "binary" in str(column.type)):
+    if re.search(_ANSWER, column.plain) or "binary" in str(column.type):
         return None
     if column.holds(Kind.FEN):
         return "fen"
     if not has_positions:
-        return (
-            "blocked" if is_named or column.holds(Kind.MASK, beside=(*_MASKS, Kind.INDEX)) else None
-        )
+        is_named = "blocked" in suggested_roles(column.plain) or column.plain.startswith("blocked")
+        return "blocked" if is_named or column.holds(Kind.MASK, beside=_MASKS) else None
     # Without a name that says otherwise, "e4 e5" is two squares.
-    moves = (
-        [Kind.MOVES, Kind.MASK] if re.search("move|pgn|san|line", column.plain) else [Kind.MOVES]
-    )
-    return "moves" if column.holds(*moves, beside=(Kind.MOVE, Kind.SQUARE, Kind.MASK)) else None
+    also = Kind.MASK if re.search("move|pgn|san|line", column.plain) else Kind.MOVES
+    return "moves" if column.holds(Kind.MOVES, also, beside=(Kind.MOVE, *_ENDS)) else None
 
 
 def _check_masks(column: Column) -> None:
@@ -349,12 +329,8 @@ def _check_masks(column: Column) -> None:
             "their 15th digit; export them again from their source, as 0x hex"
         )
     is_bare = len(column.numbers) + column.kinds[Kind.BLANK] == len(column.cells)
-    if (
-        is_bare
-        and any(column.numbers)
-        and not column.has_large_numbers
-        and column.type != pa.uint64()
-    ):
+    are_small = any(column.numbers) and not column.has_large_numbers
+    if is_bare and are_small and column.type != pa.uint64():
         raise ValueError(
             f"the blockers in {column.label} are numbers below 64, which may be squares or masks; "
             "write a square as e4 or [28], and a mask as 0x1c"
@@ -375,11 +351,9 @@ def _unlisted(text: pa.Array) -> pa.Array:
     def named(lists: pa.Array) -> pa.Array:
         bare = pc.replace_substring_regex(lists, r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]""", " ")
         items = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(bare))
-        names = pc.binary_join(
-            pa.ListArray.from_arrays(items.offsets, _square_names(items.values)), " "
-        )
+        names = pa.ListArray.from_arrays(items.offsets, _square_names(items.values))
         # With a comma after it, the 99 of [99] is a bad square, and not a mask.
-        return pc.replace_substring_regex(names, r"^([-+\d]\S*)$", r"\1,")
+        return pc.replace_substring_regex(pc.binary_join(names, " "), r"^([-+\d]\S*)$", r"\1,")
 
     return rewritten(text, matching(text, _LIST, b" [{(s", unless=_NO_LIST), named)
 

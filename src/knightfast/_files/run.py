@@ -29,13 +29,12 @@ _VIEWS = (pa.string_view(), pa.binary_view())  # from which Arrow cannot take ro
 def run(flags: Namespace, say: Say) -> bool:
     """Answer a file, and return whether all was well. Bad input raises ValueError."""
     given = [sys.stdin] if flags.input == "-" else [flags.input, *glob(flags.input, recursive=True)]
-    if any(
-        write.is_same_file(f, sys.stdout if flags.output == "-" else flags.output) for f in given
-    ):
+    output = sys.stdout if flags.output == "-" else flags.output
+    if any(write.is_same_file(each, output) for each in given):
         place = "standard output" if flags.output == "-" else f"-o {flags.output}"
         raise ValueError(f"{place} is the input file; write the answers to another")
     flags.output_format = write.named_format(flags.output, flags.format)
-    np.empty(16 << 20, np.uint8)  # once it has freed this, glibc keeps each batch's memory for reuse
+    np.empty(16 << 20, np.uint8)  # after freeing this, glibc keeps a batch's memory for the next
     try:
         with ExitStack() as stack:
             sink = write.open_output(flags.output, stack)
@@ -43,10 +42,9 @@ def run(flags: Namespace, say: Say) -> bool:
             job.writer.write(stack.enter_context(closing(job.encoded())), sink)
             sink.close()
     except (pa.ArrowException, OverflowError, RuntimeError) as error:
-        is_memory = isinstance(error, MemoryError) or "thread" in str(error)
-        raise (
-            MemoryError if is_memory else ValueError(f"{error}; if it is a column, leave it out")
-        ) from None
+        if isinstance(error, MemoryError) or "thread" in str(error):
+            raise MemoryError from None
+        raise ValueError(f"{error}; if that is about a column, leave it out") from None
     return job.sum_up(say)
 
 

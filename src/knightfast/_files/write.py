@@ -129,11 +129,9 @@ class Writer:
         return self._lines(cells, len(batch))
 
     def write(self, parts: Iterable[Any], sink: Any) -> None:
-        for part in chain(self._header(), parts):
+        sink.write(self._lines(pa.array(self._names), 1))
+        for part in parts:
             sink.write(part)
-
-    def _header(self) -> list[memoryview]:
-        return [self._lines(pa.array(self._names), 1)]
 
     def _lines(self, cells: pa.Array, height: int) -> memoryview:
         if not self._flags.verbatim:
@@ -144,8 +142,9 @@ class Writer:
 
 
 class _JsonLines(Writer):
-    def _header(self) -> list[memoryview]:
-        return []
+    def write(self, parts: Iterable[Any], sink: Any) -> None:
+        for part in parts:
+            sink.write(part)
 
     def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
         """A row that came as JSON keeps its own text, and the answers are added to it."""
@@ -163,23 +162,19 @@ class _JsonLines(Writer):
 
 class _Parquet(Writer):
     def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
-        def typed(column: pa.Array, kind: pa.DataType) -> pa.Array:
-            if column.type == kind:
-                return column
-            return (
-                as_text(column) if kind == pa.string() else pa.array(batches.parsed(column), kind)
-            )
-
-        columns = map(typed, batch.columns[:LINE] + answers, self._schema.types)
-        return pa.record_batch(list(columns), schema=self._schema)
+        columns = batch.columns[:LINE] + answers
+        for index, (column, kind) in enumerate(zip(columns, self._schema.types, strict=True)):
+            if column.type != kind:  # it is JSON text
+                values = as_text(column) if kind == pa.string() else batches.parsed(column)
+                columns[index] = pa.array(values, kind)
+        return pa.record_batch(columns, schema=self._schema)
 
     def write(self, parts: Iterable[Any], sink: Any) -> None:
         file, group, size = pq.ParquetWriter(sink, self._schema), [], 0
         for part in parts:
             group.append(part)
-            if (
-                size := size + part.nbytes + _EMPTY_ARRAY_BYTES * part.num_columns
-            ) > _ROW_GROUP_BYTES:
+            size += part.nbytes + _EMPTY_ARRAY_BYTES * part.num_columns
+            if size > _ROW_GROUP_BYTES:
                 file.write_table(pa.Table.from_batches(group))
                 group, size = [], 0
         if group:
@@ -192,11 +187,8 @@ def writer_for(source: Source, answers: pa.Schema, flags: Namespace) -> Writer:
     is_for_reading = source.format == "parquet" and flags.output == "-"
     kind = flags.output_format or ("csv" if is_for_reading else source.format)
     # From a.tsv to b.csv is a change of format; a.csv with tabs in it is somebody's CSV.
-    if (
-        flags.format
-        or kind == "tsv"
-        or (source.format == "tsv" and suffix_of(flags.input) != ".csv")
-    ):
+    was_tsv = source.separator == "\t" and suffix_of(flags.input) != ".csv"
+    if flags.format or kind == "tsv" or (was_tsv and flags.output_format):
         source = source._replace(separator="\t" if kind == "tsv" else ",")
     return {"parquet": _Parquet, "jsonl": _JsonLines}.get(kind, Writer)(source, answers, flags)
 
