@@ -124,7 +124,7 @@ def test_times_beyond_the_calendar_are_written_as_duckdb_reads_them(batch):
         ([b"a\0b"], None, "0x610062"),
         ([[1.5, None, float("nan")]], None, '[1.5, null, "NaN"]'),
         ([[[], None, ['a"b']]], None, '[[], null, ["a\\"b"]]'),
-        ([[1, 2]], pa.list_(pa.int8(), 2), "[1, 2]"),
+        ([[1, 2]], pa.large_list(pa.int8()), "[1, 2]"),
         ([[("a", 1)]], pa.map_(pa.string(), pa.int8()), '[["a", 1]]'),
         ([{"at": datetime.datetime(2024, 2, 1)}], None, '{"at": "2024-02-01 00:00:00.000000"}'),
         ([-800_000], pa.date32(), "-0221-09-04"),
@@ -164,3 +164,8 @@ def test_thousands_of_columns_without_a_name(batch):
     keys = list(json.loads(done.out))
     assert keys[3:6] == ["column_4", "knightfast_column_5", "column_6"]
     assert len(keys) == 5005
+
+
+def test_lists_of_a_fixed_size_as_text(batch):
+    pairs = pa.array([[1, 2]], pa.list_(pa.int8(), 2))
+    assert batch(parquet(start=["g2"], end=["a8"], x=pairs)).column("x") == ["[1, 2]"]

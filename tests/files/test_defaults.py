@@ -7,12 +7,13 @@ import pyarrow.parquet as pq
 import pytest
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+HEADER = "PuzzleId,FEN,Moves,Rating,GameUrl"
 PUZZLE = f"00008,{START},g1f3 a7a6,1500,https://lichess.org/x#1\n"
 FIELDS = {"PuzzleId": "00008", "FEN": START, "Moves": "g1f3 a7a6"}
 
 
 @pytest.mark.parametrize(
-    "text", ["PuzzleId,FEN,Moves,Rating,GameUrl\n" + PUZZLE, PUZZLE, json.dumps(FIELDS)]
+    "text", [f"{HEADER}\n{PUZZLE}", f"Puzzle Id{HEADER[8:]}\n{PUZZLE}", PUZZLE, json.dumps(FIELDS)]
 )
 @pytest.mark.parametrize(
     ("flags", "knight", "is_noted"),

@@ -188,3 +188,8 @@ def test_no_prefix_of_odd_lines_makes_the_reader_slow(batch, seed):
         padded = "".join(atom * rng.choice([1, repeats]) for atom in rng.choices(atoms, k=3))
         line = rng.choice(atoms) + padded + rng.choice(["", " ", "\t"]) + rng.choice("\n\r")
         assert batch(line * lines + "g2 a8\n", name="-").status in (0, 1, 2)
+
+
+@pytest.mark.parametrize("title", ["My routes", "Report, 2024, 12"])
+def test_a_title_above_pair_lines_costs_only_its_own_row(batch, title):
+    assert batch(f"{title}\ng2 a8\na1 h8\n").column("distance") == ["", "4", "6"]

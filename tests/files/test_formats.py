@@ -312,3 +312,22 @@ def test_an_unsupported_type_is_not_called_damage(batch):
     masks = pl.Series([WALL], dtype=pl.Int128)
     pl.DataFrame({"start": ["a1"], "end": ["b2"], "blocked": masks}).write_parquet("wide.parquet")
     assert "save that column as text" in batch(Path("wide.parquet").read_bytes()).refusal()
+
+
+def test_a_json_column_of_parquet_is_text_like_any_other(batch):
+    notes = pa.json_().wrap_array(pa.array(['"a"', '{\n"b": 1}']))
+    data = parquet({"start": ["g2"] * 2, "end": ["a8"] * 2, "x": notes})
+    assert [row["x"] for row in objects(batch(data, "--format", "jsonl").out)] == notes.to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "kind"),
+    [(1, 1.5, "double"), (1, WALL, "uint64"), (2**60 + 1, 1.5, "string"), (1.5, True, "string")],
+)
+def test_a_late_json_value_widens_the_type_of_those_before_it(batch, early, late, kind):
+    lines = [json.dumps({"start": 1, "end": 2, "x": x}) + "\n" for x in (early, late)]
+    batch(lines[0] * 33_000 + lines[1], "-o", "out.parquet")
+    column = pq.read_table("out.parquet")["x"]
+    spell = json.dumps if kind == "string" else lambda value: value
+    assert column.type == kind
+    assert (column[0].as_py(), column[-1].as_py()) == (spell(early), spell(late))

@@ -22,7 +22,6 @@ _COLUMNS = {
     "moves": "UCI or SAN moves to play first; without a FEN, from the initial position",
     "side": "beside a FEN, the sides whose knights answer (default: side)",
 }
-_FOR_TABLES = ("blocked", "open_end", "ignore_column", "plies")
 
 _EXAMPLES = """\
 examples:
@@ -78,14 +77,9 @@ def run(args: argparse.Namespace) -> int:
     """Answer the file."""
     try:
         with needs_extra("files", "knightfast batch"):
-            from tqdm import tqdm
-
             from knightfast._files.run import run
-    except ModuleNotFoundError:
-        raise
-    except (ImportError, MemoryError) as error:  # as under a low `ulimit -v`
-        cause = str(error).strip().rpartition("\n")[2] or "there is not enough memory"
-        raise ValueError(f"NumPy or pyarrow cannot be loaded: {cause}") from None
+    except ImportError as error:  # a missing extra, or a library under a low `ulimit -v`
+        raise ValueError(str(error).strip().rpartition("\n")[2]) from None
 
     chosen = {role: getattr(args, f"{role}_column") for role in _COLUMNS}
     args.columns = {role: choice for role, choice in chosen.items() if choice is not None}
@@ -94,7 +88,8 @@ def run(args: argparse.Namespace) -> int:
     if args.side and "side" in args.columns:
         raise ValueError("give one of --side and --side-column")
     args.for_squares = _given(args, "blocked", "open_end")
-    args.for_tables = _given(args, *(f"{role}_column" for role in _COLUMNS), *_FOR_TABLES)
+    args.for_tables = [f"--{role}-column" for role in args.columns] + args.for_squares
+    args.for_tables += _given(args, "ignore_column", "plies")
     args.for_positions = common.rule_flags_given(args) + _given(args, "each_knight", "side_column")
     args.target = args.target and " ".join(dict.fromkeys(args.target))
     if args.target is not None and parse_target(args.target, "--target")[1]:
@@ -105,8 +100,8 @@ def run(args: argparse.Namespace) -> int:
     parse_count(args.plies or 0, "--plies")
     args.at = None if args.at is None else _parse_at(args.at)
     args.workers = min(parse_workers(args.workers), 2 if args.each_knight else 4)
-    is_on_screen = args.output == "-" and sys.stdout and sys.stdout.isatty()
-    args.progress = bool(sys.stderr and sys.stderr.isatty() and not is_on_screen)
+    args.is_on_screen = args.output == "-" and sys.stdout and sys.stdout.isatty()
+    args.progress = bool(sys.stderr and sys.stderr.isatty() and not args.is_on_screen)
     vars(args).update(common.rules(args), blocked=common.blocked_mask(args))
     with ExitStack() as stack:
         # `kill` and a closed terminal remove the draft, as Ctrl-C does. nohup's choice stands.
@@ -114,8 +109,7 @@ def run(args: argparse.Namespace) -> int:
             if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
                 signal.signal(number, lambda number, _: sys.exit(128 + number))
                 stack.callback(signal.signal, number, signal.SIG_DFL)
-        say = tqdm.external_write_mode(sys.stderr, nolock=True)(common.note)
-        return common.ANSWERED if run(args, say) else common.UNREACHABLE
+        return common.ANSWERED if run(args, common.note) else common.UNREACHABLE
 
 
 def _given(args: argparse.Namespace, *names: str) -> list[str]:

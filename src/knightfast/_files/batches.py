@@ -18,7 +18,7 @@ LINE, FAULT, ORIGINAL = -3, -2, -1
 They hold where a row begins, why it is invalid whatever it asks, and a line of JSON or a board.
 """
 
-JSON = pa.json_()
+JSON = pa.opaque(pa.string(), "JSON text", "knightfast")
 Rows = NDArray[np.intp]
 Say = Callable[[str], None]
 quote = json.JSONEncoder(ensure_ascii=False).encode

@@ -46,9 +46,7 @@ class Split(NamedTuple):
     line_counts: Any
     is_filled: Any
     has_open_quote: Any
-
-    def are_comments(self) -> Any:
-        return np.isin(np.arange(len(self.lines)), matching(self.texts, _COMMENT, b"#% \t", _LABEL))
+    is_comment: Any
 
 
 def read_rows(blocks: Iterable[bytes], separator: str, width: int) -> Iterator[Split]:
@@ -83,7 +81,8 @@ def _split(data: Any, separator: str, width: int, line: int = 1, is_last: bool =
     texts = pa.StringArray.from_buffers(len(ends) - 1, *map(pa.py_buffer, (ends, data)))
     rows = _cut(cells, separator) if byte == ord("\n") else pa.ListArray.from_arrays(counts, cells)
     numbers = line + lines[:-1].astype(np.int64)
-    return Split(rows, texts, numbers, np.diff(lines), filled[1:] > 0, unclosed[1:] > 0)
+    comments = np.isin(np.arange(len(texts)), matching(texts, _COMMENT, b"#% \t", _LABEL))
+    return Split(rows, texts, numbers, np.diff(lines), filled[1:] > 0, unclosed[1:] > 0, comments)
 
 
 def _cut(lines: pa.StringArray, separator: str) -> pa.ListArray:
@@ -134,11 +133,10 @@ class _Cut:
     def __init__(self, separator: str, head: bytes, flags: Namespace, skip: int = 0) -> None:
         self.separator, self._flags, sure_names = separator, flags, roles.sure_names(flags)
         split = _split(head + b"\n", separator, 0)
-        is_comment = split.are_comments()
-        wanted = np.flatnonzero(split.is_filled & ~is_comment & (split.lines > skip))
+        wanted = np.flatnonzero(split.is_filled & ~split.is_comment & (split.lines > skip))
         sizes = pc.binary_length(split.texts).to_numpy()[wanted[: roles.SAMPLE_ROWS]].cumsum()
         rows = [_Row(split, i, sure_names) for i in wanted[: max(sum(sizes < _SAMPLE_BYTES), 4)]]
-        if rows and wanted[0] and is_comment[wanted[0] - 1] and separator not in BY_LINE:
+        if rows and wanted[0] and split.is_comment[wanted[0] - 1] and separator not in BY_LINE:
             above = _Row(split, wanted[0] - 1, sure_names)
             if above.names and len(above.cells) >= max(len(rows[0].cells), 2):
                 rows.insert(0, above)  # a header as NumPy writes it: `# start,end`
@@ -184,7 +182,8 @@ class _Cut:
         """Rank this cut: each item decides only where those before it tie."""
         names, is_spaced = len(self.header.names) if self.header else 0, self.separator == SPACES
         questions = [row for row in self.sample if row.questions]
-        is_prose = not names and self.sample[:1] != questions[:1]
+        is_table = all(re.search("[,;|\t]", row.text) for row in self.sample)
+        is_prose = is_table and not names and self.sample[:1] != questions[:1]
         if is_spaced and (is_prose or "moves" in self._flags.columns):  # in which e4 is a word
             questions = []
         numbers = [int(choice) for choice in self._flags.columns.values() if choice.isdecimal()]
@@ -268,8 +267,8 @@ def read_delimited(name: str, blocks: Iterator[bytes], flags: Namespace, say: Sa
         for rows in read_rows(chain([head], blocks), cut.separator, cut.width):
             is_kept = rows.is_filled & (rows.lines > cut.skip)
             if cut.separator in BY_LINE or not cut.header:
-                comments.add(rows.lines[is_comment := rows.are_comments()])
-                is_kept &= ~is_comment
+                comments.add(rows.lines[rows.is_comment])
+                is_kept &= ~rows.is_comment
             open_quotes.add(rows.lines[rows.has_open_quote & is_kept])
             yield _batch(rows, np.flatnonzero(is_kept), cut)
         if comments.count:

@@ -47,7 +47,7 @@ _JSON_LINES = rb'(?s)\s*+(?:[#/`][^[{]*+\{|\{[ \t]*+(?=["}]).*?\}[ \t]*+[\r\n]\s
 _RECORDS, _STRING = rb"\s*+\[\s*+[{\]]", r'"(?:[^"\\]|\\.)*+"?'
 _KEY = re.compile(rf"\s*+[{{,]\s*+({_STRING})\s*+:\s*+")
 Batches = Iterator[pa.RecordBatch]
-_texts_in = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw]).decode
+_texts_in: Any = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw]).decode
 
 
 def read(flags: Namespace, say: Say, stack: ExitStack) -> Source:
@@ -237,8 +237,7 @@ def _read_json(name: str, blocks: Any, copy: IO[bytes], flags: Namespace, say: S
             columns = (JSON.wrap_array(pa.array(column, pa.string())) for column in cells)
             yield batch_of(columns, numbers, faults, pa.array(texts, pa.string()))
 
-    kinds = [pa.null()] * len(names)
-    narrower = None
+    kinds, narrower = [pa.null()] * len(names), None
     while flags.output_format == "parquet" and kinds != narrower:  # the last round only checks
         narrower = kinds
         for batch in batches():
@@ -292,8 +291,7 @@ def _records_in(text: bytes, name: str, sure: set[str], say: Say) -> Iterator[by
                 say(f"reading the array {shown(key)}, and nothing beside it")
         if not re.match(_RECORDS, text):
             raise ValueError(f"{what} holds no single array of records; {advice}")
-        records: Any = _texts_in(text)
-        return (msgspec.json.format(bytes(record), indent=0) + b"\n" for record in records)
+        return (msgspec.json.format(bytes(record), indent=0) + b"\n" for record in _texts_in(text))
     except (msgspec.DecodeError, RecursionError) as error:
         if is_line:
             return None

@@ -52,7 +52,7 @@ _LIST = r"^\s*(\[[^][{}]*\]|\{[^][{}]*\}|(set)?\([^][{}]*\))\s*$"
 _NO_LIST = r"^\s*\(\s*[0-9]+\s*,\s*[0-9]+\s*\)|^\W*([01]\.?0?\W+){64}$"
 _ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
 _DECIMAL = r"^\s*+([+-]?[0-9]{1,20})(?:\.00++)?\s*+$"
-_NUMBERS = [str(number) for number in range(64)]
+_NUMBERS = pa.array(map(str, range(64)))
 _FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
 _LOST_MASKS = {
     r"[+-]?\d++(\.\d*+|([.,]\d*+)?e[+-]?\d++)": _FLOAT_ADVICE,
@@ -144,6 +144,8 @@ class Roles(dict[str, Column]):
             for keys in [*dict.fromkeys(chain(*rows))][: _MOST_INNER_KEYS // len(names)]:
                 self._all.append(Column(_inner(rows, keys), index, names[index], *keys))
 
+        nameless = "there is no header, and bare numbers are never taken for squares"
+        self._names = f"the columns are {_listed(self._all)}" if self._has_header else nameless
         ignored = {c for choice in flags.ignore_column for c in self._chosen("ignore", choice)}
         self._free = [column for column in self._all if column not in ignored]
         for role, choice in flags.columns.items():
@@ -153,7 +155,9 @@ class Roles(dict[str, Column]):
             self._by_content()
         is_puzzles = self._as_puzzles()
         self._check()
-        self._announce(say)
+        if guessed := ", ".join(self._guesses()):
+            rest = "; the rest are only copied" if self._free else ""
+            say(f"reading {guessed}" if self._has_header else f"no header: reading {guessed}{rest}")
         if is_puzzles and flags.plies is None:
             say("playing the first move of each Lichess puzzle; --plies 0 takes the FEN as it is")
             self.plies = 1
@@ -161,11 +165,6 @@ class Roles(dict[str, Column]):
     @property
     def _has_positions(self) -> bool:
         return "fen" in self or "moves" in self
-
-    @property
-    def _names(self) -> str:
-        nameless = "there is no header, and bare numbers are never taken for squares"
-        return f"the columns are {_listed(self._all)}" if self._has_header else nameless
 
     def _chosen(self, role: str, choice: str) -> list[Column]:
         if choice.isdecimal() and 1 <= int(choice) <= len(self._all):
@@ -210,8 +209,8 @@ class Roles(dict[str, Column]):
             return not self._has_positions and (is_blank or column.holds(*_MASKS))
         # Beside a position, small numbers are likelier to be anything else than its knight.
         starts = [Kind.SQUARE] if self._has_positions else [Kind.SQUARE, Kind.INDEX]
-        ends = [*_ENDS, Kind.INDEX]
-        return not column.cells or column.holds(*(starts if role == "start" else ends))
+        fitting = starts if role == "start" else [*_ENDS, Kind.INDEX]
+        return not column.cells or column.holds(*fitting)
 
     def _by_content(self) -> None:
         def holding(*kinds: Kind, beside: Iterable[Kind] = ()) -> list[Column]:
@@ -276,15 +275,10 @@ class Roles(dict[str, Column]):
         if "blocked" in self:
             _check_masks(self["blocked"])
 
-    def _announce(self, say: Say) -> None:
-        guessed = ", ".join(
-            f"{column.label} as {role}"
-            for role, column in sorted(self.items(), key=lambda item: item[1].index)
-            if not (role in self._flags.columns or column.plain in PROPER_NAMES.get(role, [role]))
-        )
-        if guessed:
-            rest = "; the rest are only copied" if self._free else ""
-            say(f"reading {guessed}" if self._has_header else f"no header: reading {guessed}{rest}")
+    def _guesses(self) -> Iterable[str]:
+        for role, column in sorted(self.items(), key=lambda item: item[1].index):
+            if not (role in self._flags.columns or column.plain in PROPER_NAMES.get(role, [role])):
+                yield f"{column.label} as {role}"
 
     def columns_of(self, batch: pa.RecordBatch) -> dict[str, pa.Array]:
         """Return each role's cells, spelt as `knightfast.batch` takes them."""
@@ -342,7 +336,7 @@ def _square_names(text: pa.Array) -> pa.Array:
 
     def named(some: pa.Array) -> pa.Array:
         whole = pc.replace_substring_regex(pc.ascii_trim_whitespace(some), _ZERO_FRACTION, r"\1")
-        return pc.coalesce(pa.array(NAMES).take(pc.index_in(whole, pa.array(_NUMBERS))), some)
+        return pc.coalesce(pa.array(NAMES).take(pc.index_in(whole, _NUMBERS)), some)
 
     return rewritten(text, matching(text, "", b" 0123456789"), named)
 

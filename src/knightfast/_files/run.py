@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from tqdm import tqdm
 
 from knightfast import _tables
 from knightfast._errors import BadRows, RowError, counted
-from knightfast._files import write
-from knightfast._files.batches import FAULT, LINE, ORIGINAL, Places, Say, Source, batch_of
+from knightfast._files import batches, write
+from knightfast._files.batches import FAULT, LINE, ORIGINAL, Places, Say, Source, suffix_of
 from knightfast._files.read import read
 from knightfast._files.roles import Roles, reason_for
 from knightfast._workers import in_order
@@ -33,11 +34,12 @@ def run(flags: Namespace, say: Say) -> bool:
     if any(write.is_same_file(each, output) for each in given):
         place = "standard output" if flags.output == "-" else f"-o {flags.output}"
         raise ValueError(f"{place} is the input file; write the answers to another")
-    flags.output_format = write.named_format(flags.output, flags.format)
+    flags.output_format = flags.format or write.FORMATS.get(suffix_of(flags.output))
+    say = tqdm.external_write_mode(sys.stderr, nolock=True)(say)  # a note clears the bar first
     np.empty(16 << 20, np.uint8)  # after freeing this, glibc keeps a batch's memory for the next
     try:
         with ExitStack() as stack:
-            sink = write.open_output(flags.output, stack)
+            sink = write.open_output(flags, stack)
             job = _Job(read(flags, say, stack), flags, say)
             job.writer.write(stack.enter_context(closing(job.encoded())), sink)
             sink.close()
@@ -52,7 +54,7 @@ class _Job:
     """Finds the roles in the first batch, and then answers every batch."""
 
     def __init__(self, source: Source, flags: Namespace, say: Say) -> None:
-        no_rows = batch_of((pa.nulls(0, kind) for kind in source.schema.types), np.empty(0, int))
+        no_rows = batches.batch_of((pa.nulls(0, t) for t in source.schema.types), np.empty(0, int))
         first = next(source.batches, no_rows)
         self._roles = roles = None if source.format == "pgn" else Roles(source, first, flags, say)
         if roles and not source.has_header:

@@ -1,6 +1,5 @@
 """CSV, TSV, JSON Lines and Parquet out; and the file that is replaced only when all is written."""
 
-import errno
 import os
 import stat
 import sys
@@ -20,8 +19,8 @@ from knightfast._files import batches
 from knightfast._files.batches import LINE, ORIGINAL, Source, as_text, concatenated, suffix_of
 from knightfast._native import join_cells
 
-_FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
-_FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
+FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
+FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 _NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".zip", ".xz", ".lz4", ".7z", ".feather", ".arrow", ".pgn"}
 
@@ -35,18 +34,17 @@ _ROW_GROUP_BYTES, _EMPTY_ARRAY_BYTES = 32 << 20, 256
 def replacing(path: str) -> Iterator[IO[bytes]]:
     """Open a draft, which takes the path's place when it is whole and on disk."""
     real = os.path.realpath(path)  # a link stays a link
-    if (old := os.stat(path) if os.path.exists(path) else None) and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    if old := os.stat(path) if os.path.exists(path) else None:
+        os.close(os.open(path, os.O_WRONLY))  # what may not be written to may not be replaced
     with _naming(path):  # the folder keeps the draft private, whatever its mode
         drafts = tempfile.TemporaryDirectory(prefix=".knightfast-", dir=os.path.dirname(real))
     with drafts as folder, open(draft := os.path.join(folder, "draft"), "wb", buffering=0) as file:
         yield file
-        if old and sys.platform != "win32":  # as far as the user and the file system may
-            for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-                with suppress(OSError):
-                    os.chown(draft, owner, group)
-            with suppress(PermissionError):
+        if old and sys.platform != "win32":
+            with suppress(OSError):  # as far as the user and the file system may
                 os.chmod(draft, stat.S_IMODE(old.st_mode))
+                os.chown(draft, -1, old.st_gid)
+                os.chown(draft, old.st_uid, -1)
         with _naming(path):
             os.fsync(file.fileno())
             file.close()
@@ -89,17 +87,13 @@ class Sink:
         self._is_open = False
 
 
-def named_format(path: str, asked: str | None) -> str | None:
-    """Return the format that --format or the output's name asks for, if either does."""
-    if not asked and (refused := {PurePath(path).suffix.lower(), suffix_of(path)} & _NOT_WRITTEN):
-        raise ValueError(f"{refused.pop()} files are not written; use .csv, .jsonl or .parquet")
-    if asked == "parquet" and path == "-" and sys.stdout and sys.stdout.isatty():
-        raise ValueError("Parquet is not for a terminal; name a file with -o")
-    return asked or _FORMATS.get(suffix_of(path))
-
-
-def open_output(path: str, stack: ExitStack) -> Any:
+def open_output(flags: Namespace, stack: ExitStack) -> Any:
     """Open a file to replace, a device, a pipe or `-`; compressed if its name says so."""
+    path, suffix = flags.output, PurePath(flags.output).suffix.lower()
+    if not flags.format and (refused := {suffix, suffix_of(path)} & _NOT_WRITTEN):
+        raise ValueError(f"{refused.pop()} files are not written; use .csv, .jsonl or .parquet")
+    if flags.format == "parquet" and flags.is_on_screen:
+        raise ValueError("Parquet is not for a terminal; name a file with -o")
     if not os.path.basename(path) or (path == "-" and sys.stdout is None):
         raise ValueError(f"-o must name a file, since {path!r} cannot be written to")
     if path == "-" or is_same_file(path, sys.stdout):  # the shell may be appending to /dev/stdout
@@ -109,7 +103,7 @@ def open_output(path: str, stack: ExitStack) -> Any:
     else:
         stream = stack.enter_context(replacing(path))
     stack.callback((sink := Sink(stream, "standard output" if path == "-" else path)).close)
-    if compression := _COMPRESSIONS.get(PurePath(path).suffix.lower()):
+    if compression := _COMPRESSIONS.get(suffix):
         return pa.CompressedOutputStream(pa.PythonFile(sink, "w"), compression)
     return sink
 
@@ -177,8 +171,7 @@ class _Parquet(Writer):
             if size > _ROW_GROUP_BYTES:
                 file.write_table(pa.Table.from_batches(group))
                 group, size = [], 0
-        if group:
-            file.write_table(pa.Table.from_batches(group))
+        file.write_table(pa.Table.from_batches(group, self._schema))
         file.close()
 
 

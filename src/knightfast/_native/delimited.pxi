@@ -123,9 +123,6 @@ def join_cells(cells, Py_ssize_t height, char separator):
     lines = PyBytes_FromStringAndSize(NULL, 2 * size + 3 * count)
     cdef char *out = PyBytes_AS_STRING(lines)
     cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]
-    cdef bint has_specials = False
-    for place in range(4):
-        has_specials |= memchr(text_of(table.text_at(0)), specials[place], size) != NULL
 
     with nogil:
         for row in range(height):
@@ -135,7 +132,7 @@ def join_cells(cells, Py_ssize_t height, char separator):
                     cell = table.text_at(place)
                     memcpy(out, text_of(cell), cell.tag)
                     out[cell.tag] = 0  # a NUL in the text stops the search too, and gets quotes
-                    plain = strcspn(out, specials) if has_specials else cell.tag
+                    plain = strcspn(out, specials)
                     out = out + plain if plain == cell.tag else write_quoted(out, cell)
                 out[0], out, place = separator, out + 1, place + height
             (out - 1)[0] = c"\n"
