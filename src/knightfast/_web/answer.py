@@ -5,17 +5,18 @@ from typing import Any
 
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
+from knightfast._diagram.svg import MARGIN, WIDTH, to_svg
 from knightfast._errors import counted
-from knightfast._squares import colour, names_of
-from knightfast._web.board import board
-from knightfast._web.practice import Attempt
+from knightfast._squares import NAMES, colour, names_of
+from knightfast._web.practice import attempt, judge
 from knightfast._web.question import Question
+
+_PIECES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
 
 
 def answer(boxes: Mapping[str, str]) -> dict[str, Any]:
     """Return all that the page shows for the parameters of an address."""
     question = Question(boxes)
-    routes = question.routes or []
     practising = bool(boxes.get("practice"))
     heat = question.distances if boxes.get("heat") and not practising else None
     scene = Scene(
@@ -27,54 +28,37 @@ def answer(boxes: Mapping[str, str]) -> dict[str, Any]:
         other_starts=question.starts,
         other_ends=question.ends,
     )
-    # A question that is unreachable, or takes no move, leaves nothing to practise.
-    if practising and routes and len(routes[0]) > 1:
-        shown = _practice(question, scene, Attempt(question, routes, boxes.get("walk", "").split()))
-    else:
-        shown = _solution(question, scene, routes, boxes.get("route", ""))
-    return shown | {
-        "complete": question.routes is not None,
-        "knights": _knights(question),
+    knights = [NAMES[square] for square, letter in scene.pieces.items() if letter in "Nn"]
+    reply = {
+        "complete": question.complete,
+        "knights": knights or question.knights,
         "blocked": None if "blocked" in question.errors else names_of(question.blocked),
         "errors": question.errors,
     }
+    # A question that is unreachable, or takes no move, leaves nothing to practise.
+    if practising and question.routes and len(question.routes[0]) > 1:
+        return reply | _practice(question, scene, boxes.get("walk", "").split())
+    return reply | _solution(question, scene, boxes.get("route", ""), knights or question.knights)
 
 
-def _solution(
-    question: Question, scene: Scene, routes: list[list[str]], wanted: str
-) -> dict[str, Any]:
-    number = {str(number): number for number in range(1, len(routes) + 1)}.get(wanted, 1)
-    route = routes[number - 1] if routes else []
+def _solution(question: Question, scene: Scene, wanted: str, knights: list[str]) -> dict[str, Any]:
+    count = len(question.routes)
+    number = {str(number): number for number in range(1, count + 1)}.get(wanted, 1)
+    route = question.routes[number - 1] if count else []
     headline, detail = _verdict(question, route)
     scene = scene._replace(walk=parse_walk(route), blocked=question.obstacles(route))
+    lone = [names_of(each)[0] for each in (question.starts, question.ends) if each.bit_count() == 1]
+    coloured = dict.fromkeys(route[:1] + route[-1:] or lone)
+    found = names_of(question.targets & ~question.ends)  # the squares of a word, such as "fork"
     return {
         "headline": headline,
         "detail": detail,
-        "targets": _targets(question),
-        "colours": _colours(route[:1] + route[-1:] or _lone_squares(question)),
-        "place": _place(number, len(routes)),
+        "targets": f"Target square{'s' if found[1:] else ''}: {', '.join(found)}" if found else "",
+        "colours": ", ".join(f"{name} is {colour(name)}" for name in coloured),
+        "place": "The only shortest route" if count == 1 else f"Route {number} of {count}",
         "route": number,
-        "count": len(routes),
-        "board": board(scene, _knights(question)),
-    }
-
-
-def _practice(question: Question, scene: Scene, attempt: Attempt) -> dict[str, Any]:
-    headline, detail = attempt.verdict()
-    walk = parse_walk(attempt.walk)
-    pieces = dict(scene.pieces or dict.fromkeys(scene.starts(), "N"))
-    if walk:
-        pieces[walk[-1]] = pieces.pop(walk[0])
-    scene = scene._replace(
-        walk=walk, blocked=question.obstacles(attempt.walk), pieces=pieces, arrived=attempt.arrived
-    )
-    movable = attempt.walk[-1:] if len(walk) > 1 else question.knights
-    return {
-        "headline": headline,
-        "detail": detail,
-        "objection": attempt.objection,
-        "walk": attempt.accepted,
-        "board": board(scene, [] if attempt.arrived else movable),
+        "count": count,
+        "board": _board(scene, knights),
     }
 
 
@@ -83,35 +67,46 @@ def _verdict(question: Question, route: list[str]) -> tuple[str, str]:
         return counted(len(route) - 1, "move"), " → ".join(route)
     if question.errors:
         return "No answer", "See the message under the marked box."
-    if question.routes is None:
+    if not question.complete:
         wanted = "an end" if question.starts or question.position else "a start"
         return f"Choose {wanted}", "Type a square, or click the board."
     return "Unreachable", question.reason[0].upper() + question.reason[1:] + "."
 
 
-def _knights(question: Question) -> list[str]:
-    """Return the squares on which the question's picture has a knight, of either side."""
-    if question.position is None:
-        return question.knights
-    return question.position.knights("white") + question.position.knights("black")
+def _practice(question: Question, scene: Scene, chosen: list[str]) -> dict[str, Any]:
+    given = question.knights if len(question.knights) == 1 else []
+    walk, objection = attempt(question, given, chosen)
+    headline, detail = judge(question, walk)
+    squares, arrived = parse_walk(walk), question.arrives(walk)
+    pieces = dict(scene.pieces or dict.fromkeys(scene.starts(), "N"))
+    if walk:
+        pieces[squares[-1]] = pieces.pop(squares[0])
+    blocked = question.obstacles(walk)
+    scene = scene._replace(walk=squares, blocked=blocked, pieces=pieces, arrived=arrived)
+    movable = walk[-1:] if len(walk) > 1 else question.knights
+    return {
+        "headline": headline,
+        "detail": detail,
+        "objection": objection,
+        "walk": walk[len(given) :],
+        "board": _board(scene, [] if arrived else movable),
+    }
 
 
-def _targets(question: Question) -> str:
-    """Return the squares of a target that was given as a word."""
-    names = names_of(question.targets & ~question.ends)
-    return f"Target {'squares' if names[1:] else 'square'}: {', '.join(names)}" if names else ""
+def _board(scene: Scene, movable: list[str]) -> dict[str, Any]:
+    """Return the picture, and its squares in order, each in words for those who cannot see it."""
+    marks = {"start": scene.starts(), "end": scene.ends(), "blocked": scene.shaded()}
+    steps = scene.steps()
 
+    def describe(square: int) -> dict[str, str]:
+        words = [NAMES[square]]
+        if letter := scene.pieces.get(square):
+            words.append(("white " if letter.isupper() else "black ") + _PIECES[letter.lower()])
+        words += [mark for mark, squares in marks.items() if square in squares]
+        words += [f"step {step}" for step in steps.get(square, []) if step]
+        if moves := scene.distances.get(square):
+            words.append(counted(moves, "move") + " away")
+        return {"name": NAMES[square], "description": ", ".join(words)}
 
-def _lone_squares(question: Question) -> list[str]:
-    masks = (question.starts, question.ends)
-    return [names_of(mask)[0] for mask in masks if mask.bit_count() == 1]
-
-
-def _colours(names: list[str]) -> str:
-    return ", ".join(f"{name} is {colour(name)}" for name in dict.fromkeys(names))
-
-
-def _place(number: int, count: int) -> str:
-    if count < 2:
-        return "The only shortest route" if count else ""
-    return f"Route {number} of {count}"
+    squares = [describe(square) for row in scene.rows() for square in row]
+    return {"svg": to_svg(scene), "margin": MARGIN / WIDTH, "squares": squares, "movable": movable}

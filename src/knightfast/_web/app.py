@@ -1,14 +1,15 @@
 """The HTTP routes, which are private: the page's files, and one that answers its questions."""
 
+import mimetypes
 import re
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from knightfast._web.answer import answer
 
@@ -19,18 +20,8 @@ MAX_ADDRESS = 4096
 # Any port will do, since a tunnel may change it.
 _OWN_HOST = re.compile(r"(localhost\.?|127\.0\.0\.1|\[::1\])(:\d*)?", re.IGNORECASE)
 
-# Not left to `mimetypes`, which believes the system's registry, and browsers refuse a wrong type.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-_FILES = {
-    file.name: file
-    for file in Path(__file__).with_name("static").iterdir()
-    if file.suffix in _TYPES
-}
+# `mimetypes` believes the system's registry, and browsers refuse a wrong type.
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'",
@@ -41,21 +32,15 @@ _HEADERS = {
 
 def create_app() -> Starlette:
     """Return the application."""
-    return Starlette(
-        routes=[Route("/answer", _answer), Route("/", _file), Route("/{name}", _file)],
-        middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)],
-    )
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, f".{suffix}")
+    files = StaticFiles(packages=[("knightfast._web", "static")], html=True)
+    guard = Middleware(BaseHTTPMiddleware, dispatch=_guard)
+    return Starlette(routes=[Route("/answer", _answer), Mount("/", files)], middleware=[guard])
 
 
 async def _answer(request: Request) -> Response:
     return JSONResponse(answer(request.query_params))
-
-
-async def _file(request: Request) -> Response:
-    file = _FILES.get(request.path_params.get("name", "index.html"))
-    if file is None:
-        return PlainTextResponse("Not found.", 404)
-    return FileResponse(file, media_type=_TYPES[file.suffix])
 
 
 async def _guard(request: Request, proceed: RequestResponseEndpoint) -> Response:

@@ -2,63 +2,42 @@
 
 from knightfast._errors import counted, shown
 from knightfast._facade import attacks
-from knightfast._squares import NUMBERS
+from knightfast._squares import NUMBERS, names_of
 from knightfast._web.question import Question
 
 
-class Attempt:
-    """The squares that the user chose, as far as they make a route. It stops at a target."""
+def attempt(question: Question, walk: list[str], chosen: list[str]) -> tuple[list[str], str]:
+    """Continue a walk by the chosen squares. Return it, and the objection if one was refused."""
+    for square in chosen:
+        if question.arrives(walk):
+            break
+        if len(walk) < 2 and square in question.knights:
+            walk = [square]
+        elif square not in NUMBERS:
+            return walk, f"{shown(square)} is not a square."
+        elif not walk:
+            return walk, "Choose a knight first."
+        elif square in attacks(walk[-1]):
+            if objection := question.why_closed(walk[0], square):
+                return walk, objection
+            walk = [*walk, square]
+        elif square != walk[-1]:  # picking the knight up is no move
+            return walk, f"{walk[-1]} to {square} is not a knight's move."
+    return walk, ""
 
-    def __init__(self, question: Question, shortest: list[list[str]], chosen: list[str]) -> None:
-        self._question = question
-        self._shortest = shortest
-        self._given = question.knights if len(question.knights) == 1 else []
-        self.walk = self._given.copy()
-        self.objection = ""  # to the first square that was refused
-        for square in chosen:
-            if self.arrived or self.objection:
-                break
-            self._choose(square)
 
-    @property
-    def accepted(self) -> list[str]:
-        """The choices that stand: the moves, after the knight if there were several."""
-        return self.walk[len(self._given) :]
-
-    @property
-    def arrived(self) -> bool:
-        """Whether the knight stands on a target."""
-        return bool(self.walk) and self._question.arrives(self.walk[0], self.walk[-1])
-
-    def verdict(self) -> tuple[str, str]:
-        """Return a headline and its detail, which give nothing away before the knight arrives."""
-        moves, route = len(self.walk) - 1, " → ".join(self.walk)
-        if moves < 1:
-            knights = " or ".join(self.walk or self._question.knights)
-            task = f"Take the knight on {knights} to {self._question.goal} in the fewest moves."
-            return "Your move", f"{task} Drag it, or click each square."
-        if not self.arrived:
-            return f"{counted(moves, 'move')} so far", route
-        fewest = len(self._shortest[0]) - 1
-        if moves == fewest:
-            return "A shortest route", f"{route} takes {counted(moves, 'move')}. None is shorter."
-        is_best = any(each[0] == self.walk[0] for each in self._shortest)
-        better = f"{'It' if is_best else 'Another knight'} can get there in {fewest}."
-        return "Not the shortest", f"{route} takes {counted(moves, 'move')}. {better}"
-
-    def _choose(self, square: str) -> None:
-        if len(self.walk) < 2 and square in self._question.knights:
-            self.walk = [square]
-        elif square not in self.walk[-1:]:  # picking the knight up is no move
-            self.objection = self._objection_to(square)
-            if not self.objection:
-                self.walk.append(square)
-
-    def _objection_to(self, square: str) -> str:
-        if square not in NUMBERS:
-            return f"{shown(square)} is not a square."
-        if not self.walk:
-            return "Choose a knight first."
-        if square not in attacks(self.walk[-1]):
-            return f"{self.walk[-1]} to {square} is not a knight's move."
-        return self._question.why_closed(self.walk[0], square)
+def judge(question: Question, walk: list[str]) -> tuple[str, str]:
+    """Return a headline and its detail, which give nothing away before the knight arrives."""
+    moves, route = counted(len(walk) - 1, "move"), " → ".join(walk)
+    if len(walk) < 2:
+        knights = " or ".join(walk or question.knights)
+        goal = " or ".join(names_of(question.ends)) or f"any {question.end.lower()} square"
+        task = f"Take the knight on {knights} to {goal} in the fewest moves."
+        return "Your move", f"{task} Drag it, or click each square."
+    if not question.arrives(walk):
+        return f"{moves} so far", route
+    fewest = len(question.routes[0]) - 1
+    if len(walk) - 1 == fewest:
+        return "A shortest route", f"{route} takes {moves}. None is shorter."
+    best = "It" if any(each[0] == walk[0] for each in question.routes) else "Another knight"
+    return "Not the shortest", f"{route} takes {moves}. {best} can get there in {fewest}."

@@ -25,24 +25,20 @@ class Question:
         self.knights: list[str] = []  # the squares from which a route may start
         self.targets = 0  # the ends, or the squares that a word such as "fork" comes to
         self.distances: dict[str, int] = {}
-        self.routes: list[list[str]] | None = None  # None while a box is missing or bad
+        self.routes: list[list[str]] = []
         self.reason = "every way there is blocked"
 
         start, end, blocked, fen, avoid = (
             boxes.get(name, "").strip() for name in ("start", "end", "blocked", "fen", "avoid")
         )
-        self._end = end
+        self.end = end
         self._rules: dict[str, Any] = {"avoid": avoid or "occupied"}
         self._rules |= {name: boxes.get(name) != "0" for name in _SWITCHES}
         if fen:
             self._in_position(fen, start or None, end)
         else:
             self._among_blockers(start, end, blocked)
-
-    @property
-    def goal(self) -> str:
-        """Where a complete question leads, in words that do not give a word's squares away."""
-        return " or ".join(names_of(self.ends)) or f"any {self._end.lower()} square"
+        self.complete = bool(end and (fen or start) and not self.errors)
 
     def obstacles(self, route: list[str]) -> int:
         """Return the squares to shade: in a position, those closed to each knight in question."""
@@ -51,13 +47,13 @@ class Question:
             return self.blocked
         return reduce(and_, (self.position.blocked(each, avoid=avoid) for each in knights))
 
-    def arrives(self, knight: str, square: str) -> bool:
-        """Return whether a route from `knight` that comes to `square` is at its end."""
+    def arrives(self, walk: list[str]) -> bool:
+        """Return whether a walk has come to an end of the question."""
         ends = self.targets
-        if self.position is not None:  # a fork that only trades is a target, but no end
-            best = self.position._board.best(self._end, knight, None, parse_rules(**self._rules))
+        if walk and self.position:  # a fork that only trades is a target, but no end
+            best = self.position._board.best(self.end, walk[0], None, parse_rules(**self._rules))
             ends = best[0][1] if best else 0
-        return bool(ends >> NUMBERS[square] & 1)
+        return bool(ends & mask(walk[-1:]))
 
     def why_closed(self, knight: str, square: str) -> str:
         """Return why a route from `knight` may not land on `square`, or "" if it may."""
@@ -72,11 +68,8 @@ class Question:
 
         # The rule to blame is the one without which the library would allow the move.
         if is_open():
-            is_futile = (
-                bit & self.position.occupied
-                and square != knight
-                and not self.arrives(knight, square)
-            )
+            takes = bit & self.position.occupied and square != knight
+            is_futile = takes and not self.arrives([knight, square])
             return f"A fork on {square} only trades the knight." if is_futile else ""
         if is_open(legal=False):
             return f"{square} is ruled out by a pin or a check."
