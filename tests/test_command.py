@@ -13,7 +13,7 @@ import pytest
 
 import knightfast as kf
 from knightfast import batch
-from knightfast._cli import facts, route
+from knightfast._cli import small
 
 from support import run
 
@@ -134,7 +134,7 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
     ("words", "cause"),
     [
         ([], "give a start and an end"),
-        (["g2"], "give a start and an end"),
+        (["g2"], "give the squares START END; got 'g2'"),
         (["i9", "a1"], "start must be a square from 'a1' to 'h8', got 'i9'"),
         (["a1", "g22"], "end must be a square"),
         (["a1", "64"], "got '64'"),
@@ -148,7 +148,7 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
         (["a1", "h8", "--avoid", "pawns"], "--avoid needs a position"),
         (["a1", "h8", "--plies", "0"], "--plies needs a position"),
         (["a1", "h8", "--svg", "no/such/folder.svg"], "no/such/folder.svg: No such file"),
-        (["--fen", START, "e5", "--blocked", "d4"], "--blocked does not go with --fen"),
+        (["--fen", START, "e5", "--blocked", "d4"], "leave out --blocked and --open-end"),
         (["--fen", START, "e5", "--plies", "1"], "--plies needs --moves"),
         (["--fen", START, "e5", "--moves", "['e4']", "--moves", "Nf3"], "the only --moves"),
         (["--fen", *START.split(), "e5"], "give --fen in quotes"),
@@ -159,7 +159,7 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
         (["--fen", START, "e5", "--avoid", "x" * 5000], "--avoid"),
         (["colur", "d3"], "'colur' is neither a square nor a command"),
         (["visit", "a1", ""], "at least one stop"),
-        (["a1", "h8", "--svg", "-"], "--svg must name a file"),
+        (["a1", "h8", "--svg", "-"], "only SVG files"),
         (["colour"], "required"),
         (["colour", "z0"], "got 'z0'"),
         (["visit", "a1", *kf.squares(2**22 - 2), "--any-order"], "at most 20"),
@@ -177,7 +177,7 @@ def test_no_svg_is_written_under_another_formats_name(command, tmp_path, name):
     (tmp_path / name).write_text("kept")
     status, out, err = command("g2", "a8", "--svg", tmp_path / name)
     assert (status, out, (tmp_path / name).read_text()) == (2, "", "kept")
-    assert "--svg writes only SVG" in err
+    assert "only SVG files" in err
 
 
 @pytest.mark.parametrize("name", ["a.SVG", "picture", "move.13", "tmp.Xq3vB7kLp0"])
@@ -206,10 +206,10 @@ def test_moves_are_the_librarys(command, moves):
 @pytest.mark.parametrize("when", ["main.note = press", "atexit.register(press)"])
 def test_a_second_ctrl_c_gives_no_traceback(when):
     code = (
-        "import atexit, signal, sys; from knightfast._cli import facts, main\n"
+        "import atexit, signal, sys; from knightfast._cli import main, small\n"
         "def press(*_): signal.raise_signal(signal.SIGINT)\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"facts.colour = press; {when}; sys.exit(main.main())"
+        f"small.colour = press; {when}; sys.exit(main.main())"
     )
     done = subprocess.run([sys.executable, "-c", code, "colour", "a1"], capture_output=True)
     assert done.returncode == 130
@@ -217,7 +217,7 @@ def test_a_second_ctrl_c_gives_no_traceback(when):
 
 
 def test_only_all_lists_every_path(command, monkeypatch):
-    monkeypatch.setattr(route, "all_paths", Mock(side_effect=AssertionError))
+    monkeypatch.setattr(kf._facade, "all_paths", Mock(side_effect=AssertionError))
     monkeypatch.setattr(kf.Position, "all_paths", Mock(side_effect=AssertionError))
     assert json.loads(command("g2", "a8", "--json").out)["count"] == 6
     assert json.loads(command("--fen", START, "e5", "--json").out)["count"] == 1
@@ -234,7 +234,7 @@ def test_only_all_lists_every_path(command, monkeypatch):
     ],
 )
 def test_faults_of_the_system(command, monkeypatch, platform, error, status, message):
-    monkeypatch.setattr(facts, "colour", Mock(side_effect=error))
+    monkeypatch.setattr(small, "colour", Mock(side_effect=error))
     monkeypatch.setattr(sys, "platform", platform)
     assert command("colour", "a1") == (
         status,

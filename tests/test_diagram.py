@@ -291,7 +291,7 @@ def test_a_pickle_holds_only_the_arguments_of_draw(name):
         ({"position": "8/8"}, ValueError, "FEN"),
         ({"distances": "a1"}, TypeError, "distances must be a mapping"),
         ({"distances": [1, 2]}, ValueError, "one row of 64"),
-        ({"distances": np.zeros((64, 64), np.int8)}, ValueError, "one row of 64"),
+        ({"distances": np.zeros((64, 64), np.int8)}, TypeError, "one row of 64"),
         ({"distances": {"i9": 1}}, ValueError, "each key of distances"),
         ({"distances": {"a1": "<b>"}}, TypeError, "distance of a1 must be an integer"),
         ({"distances": {"a1": 1.5}}, TypeError, "distance of a1 must be an integer"),

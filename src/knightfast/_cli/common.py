@@ -3,35 +3,41 @@
 import argparse
 import json
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeAlias, get_args
+from typing import Any, TypeAlias, get_args
 
 from knightfast._position.options import Avoid
 from knightfast._squares import Mask, parse_blocked
 
-if TYPE_CHECKING:
-    Commands: TypeAlias = argparse._SubParsersAction[Any]
-else:
-    Commands = argparse.Action
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Run: TypeAlias = Callable[[argparse.Namespace], int]
 
 ANSWERED, UNREACHABLE, BAD_INPUT = 0, 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 _RULE_FLAGS = ("avoid", "side", "moves", "plies", "no_capture", "unsafe_end", "ignore_pins")
+_AVOID = """the squares to keep off. occupied (the default): those with a piece on them.
+pawns: also those that enemy pawns attack. attacked: also those that any enemy piece attacks.
+losing: occupied ones, and those where the knight would lose the exchange"""
+
+
+def add_command(
+    commands: Commands, name: str, run: Run, summary: str, **options: Any
+) -> argparse.ArgumentParser:
+    """Declare a subcommand. Its `epilog` is printed with its lines as they are."""
+    parser = commands.add_parser(name, help=summary, description=summary, **options)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.set_defaults(run=run)
+    return parser
 
 
 def add_blocked(parser: argparse.ArgumentParser, *, open_end: bool = True) -> None:
     """Declare --blocked and, where it makes sense, --open-end."""
-    parser.add_argument(
-        "--blocked",
-        action="append",
-        metavar="SQUARES",
-        help='squares in the way: names such as "d4 e5", or a mask such as 0x1c',
-    )
+    add = parser.add_argument
+    add("--blocked", action="append", metavar="SQUARES", help='squares in the way: "d4 e5" or 0x1c')
     if open_end:
-        parser.add_argument(
-            "--open-end", action="store_true", help="let the last move land on a blocked square"
-        )
+        add("--open-end", action="store_true", help="let the last move land on a blocked square")
 
 
 def blocked_mask(args: argparse.Namespace) -> Mask:
@@ -45,26 +51,13 @@ def blocked_mask(args: argparse.Namespace) -> Mask:
 def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """Declare the flags for the rules of a position, and return their group."""
     group = parser.add_argument_group("positions")
-    group.add_argument(
-        "--avoid",
-        type=str.lower,
-        choices=get_args(Avoid),
-        help="the squares to keep off. occupied (the default): those with a piece on them. "
-        "pawns: also those that enemy pawns attack. attacked: also those that any enemy piece "
-        "attacks. losing: occupied ones, and those where the knight would lose the exchange",
-    )
-    group.add_argument(
-        "--side",
-        type=str.lower,
-        choices=("white", "black"),
-        help="whose knights to use (default: the side to move; in a report, both)",
-    )
-    group.add_argument("--plies", type=int, metavar="N", help="play only the first N half-moves")
-    group.add_argument("--no-capture", action="store_true", help="end on an empty square only")
-    group.add_argument(
-        "--unsafe-end", action="store_true", help="do not apply --avoid to the last square"
-    )
-    group.add_argument("--ignore-pins", action="store_true", help="ignore pins and checks")
+    add = group.add_argument
+    add("--avoid", type=str.lower, choices=get_args(Avoid), help=_AVOID)
+    add("--side", type=str.lower, choices=("white", "black"), help="ask about this side's knights")
+    add("--plies", type=int, metavar="N", help="play only the first N half-moves")
+    add("--no-capture", action="store_true", help="end on an empty square only")
+    add("--unsafe-end", action="store_true", help="do not apply --avoid to the last square")
+    add("--ignore-pins", action="store_true", help="let the knight leave its king attacked")
     return group
 
 
@@ -81,12 +74,8 @@ def rules(args: argparse.Namespace) -> dict[str, Any]:
 
 def rule_flags_given(args: argparse.Namespace) -> list[str]:
     """Return the flags on the command line that make sense only for a position."""
-    values = {name: getattr(args, name, None) for name in _RULE_FLAGS}
-    return [
-        "--" + name.replace("_", "-")
-        for name, value in values.items()
-        if value is not None and value is not False
-    ]
+    given = (name for name in _RULE_FLAGS if (value := vars(args).get(name)) or type(value) is int)
+    return ["--" + name.replace("_", "-") for name in given]
 
 
 def add_json(parser: argparse._ActionsContainer) -> None:
@@ -94,18 +83,10 @@ def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="answer as one line of JSON")
 
 
-def print_json(fields: object) -> None:
-    """Print an answer as one line of JSON."""
-    print(json.dumps(fields))
-
-
-def answer(args: argparse.Namespace, text: str, fields: object) -> int:
-    """Print an answer as text or, with --json, as its fields."""
-    if args.json:
-        print_json(fields)
-    else:
-        print(text)
-    return ANSWERED
+def answer(args: argparse.Namespace, text: str, fields: object, *, found: bool = True) -> int:
+    """Print an answer as text or, with --json, as its fields. Return the exit status."""
+    print(json.dumps(fields) if args.json else text)
+    return ANSWERED if found else UNREACHABLE
 
 
 def table(rows: list[list[str]], text_columns: int) -> str:
@@ -126,14 +107,5 @@ def describe_walk(walk: list[str] | None) -> str:
     """Return a walk as `2 (a1 → b3 → c1)`, with ASCII arrows if the terminal needs them."""
     if walk is None:
         return "unreachable"
-    arrow = " → " if can_print("→") else " -> "
-    return f"{len(walk) - 1} ({arrow.join(walk)})"
-
-
-def can_print(text: str) -> bool:
-    """Return whether standard output can encode a text."""
-    try:
-        text.encode(getattr(sys.stdout, "encoding", None) or "utf-8")
-    except UnicodeEncodeError:
-        return False
-    return True
+    can_print = "→".encode(getattr(sys.stdout, "encoding", None) or "utf-8", errors="ignore")
+    return f"{len(walk) - 1} ({(' → ' if can_print else ' -> ').join(walk)})"

@@ -4,7 +4,6 @@ import argparse
 import re
 
 from knightfast._cli import common
-from knightfast._cli.common import ANSWERED, UNREACHABLE, Commands
 from knightfast._errors import refusal
 from knightfast._grid import MAX_MOVES, Grid
 from knightfast._grid.arguments import KNIGHT, Point
@@ -18,25 +17,19 @@ examples:
 """
 
 
-def register(commands: Commands) -> None:
+def register(commands: common.Commands) -> None:
     """Declare the subcommand."""
-    parser = commands.add_parser(
-        "grid",
-        help="a shortest route on a board of any size",
-        description="Print the fewest moves from START to END, and one such route.",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    summary = "a shortest route on a board of any size"
+    parser = common.add_command(commands, "grid", _run, summary, epilog=_EXAMPLES)
     # argparse would take -3,4 for a flag, and has no public way to be told otherwise.
     parser._negative_number_matcher = re.compile(r"-\d")
     add = parser.add_argument
     add("start", metavar="START", help="a square as X,Y, each counted from 0")
-    add("end", metavar="END", help="likewise; without edges, X and Y may be negative")
+    add("end", metavar="END", help="another; on a board without edges, X and Y may be negative")
     add("--size", metavar="WxH", help="the width and the height (default: a board without edges)")
     add("--leap", metavar="A,B", help="the move: A squares one way and B the other (default: 1,2)")
     add("--blocked", action="append", metavar="SQUARES", help='squares in the way: "1,2 2,1"')
     common.add_json(parser)
-    parser.set_defaults(run=_run)
 
 
 def _pair(text: str, argument: str, example: str) -> Point:
@@ -57,14 +50,10 @@ def _run(args: argparse.Namespace) -> int:
 
     grid = Grid(*size, blocked=blocked, leap=leap)
     moves = grid.distance(start, end)
-    is_too_long = moves is not None and moves > MAX_MOVES
-    walk = None if moves is None or is_too_long else grid.path(start, end)
-    if args.json:
-        common.print_json({"start": start, "end": end, "distance": moves, "path": walk})
-    elif is_too_long:
-        print(moves)
-    else:
-        print(common.describe_walk([f"{x},{y}" for x, y in walk] if walk else None))
-    if is_too_long:
+    fields = {"start": start, "end": end, "distance": moves, "path": None}
+    if moves is not None and moves > MAX_MOVES:
         common.note(f"the path is left out: it has more than {MAX_MOVES:,} moves")
-    return UNREACHABLE if moves is None else ANSWERED
+        return common.answer(args, str(moves), fields)
+    walk = grid.path(start, end)
+    text = common.describe_walk([f"{x},{y}" for x, y in walk] if walk else None)
+    return common.answer(args, text, {**fields, "path": walk}, found=bool(walk))

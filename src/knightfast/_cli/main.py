@@ -9,13 +9,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
-from knightfast._cli import batch, bench, facts, grid, maps, report, route, serve, visit
+from knightfast._cli import batch, bench, grid, questions, small
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import MissingExtraError, shown
 from knightfast._facade import __version__
 from knightfast._native import TARGETS
 
-COMMAND_MODULES = (route, visit, maps, report, grid, facts, batch, serve, bench)
+COMMAND_MODULES = (questions, grid, batch, small, bench)
 
 _LONGEST_MESSAGE = 200
 _EXAMPLES = """\
@@ -81,17 +81,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         is_at_work = False
         note("interrupted")
         return INTERRUPTED
-    except MemoryError:
-        _print_error("there is not enough memory for this")
-        return BAD_INPUT
-    except OSError as error:
-        if _is_closed_pipe(error):
+    except (OSError, ValueError, MemoryError, MissingExtraError) as error:
+        if isinstance(error, OSError) and _is_closed_pipe(error):
             return PIPE_CLOSED
-        place = f"{error.filename}: " if error.filename else ""
-        _print_error(f"{place}{error.strerror or error}")
-        return BAD_INPUT
-    except (ValueError, MissingExtraError) as error:
-        _print_error(str(error))
+        note("error: " + " ".join(_cause(error).splitlines()))
         return BAD_INPUT
     finally:
         is_at_work = False
@@ -105,8 +98,10 @@ def _is_closed_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def _print_error(message: str) -> None:
-    note("error: " + " ".join(message.splitlines()))
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return (f"{error.filename}: " if error.filename else "") + str(error.strerror or error)
+    return "there is not enough memory for this" if isinstance(error, MemoryError) else str(error)
 
 
 def _abandon_broken_streams() -> None:

@@ -7,6 +7,7 @@ from typing import Any, SupportsFloat
 
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
+from knightfast._diagram.svg import to_svg
 from knightfast._errors import parse_flag
 from knightfast._position.options import HasFen
 from knightfast._position.position import Position
@@ -19,8 +20,6 @@ class Diagram:
     Diagrams of the same picture are equal.
     """
 
-    # The renderers are imported when used, to keep `import knightfast` quick.
-
     __slots__ = ("_scene",)
 
     def __init__(self, scene: Scene) -> None:
@@ -29,8 +28,6 @@ class Diagram:
     @property
     def svg(self) -> str:
         """The picture, as a whole SVG document."""
-        from knightfast._diagram.svg import to_svg
-
         return to_svg(self._scene)
 
     # Scenes that differ can look the same, as when a piece stands on a blocked square.
@@ -41,9 +38,7 @@ class Diagram:
         return hash(self.svg)
 
     def __repr__(self) -> str:
-        from knightfast._diagram.text import to_text
-
-        return to_text(self._scene)
+        return self._scene.text()
 
     def __reduce__(self) -> tuple[Callable[..., "Diagram"], tuple[object]]:
         walk, blocked, pieces, distances, flipped, *_ = self._scene

@@ -1,9 +1,9 @@
-"""What a diagram shows, whichever way it is drawn."""
+"""What a diagram shows, and that as ASCII text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from knightfast._squares import members
+from knightfast._squares import NAMES, members
 
 
 class Scene(NamedTuple):
@@ -43,3 +43,33 @@ class Scene(NamedTuple):
         """Return the squares that show as blocked: a start never is, and a piece says it itself."""
         origins = {square for square, moves in self.distances.items() if moves == 0}
         return set(members(self.blocked)) - self.starts() - origins - self.pieces.keys()
+
+    def text(self) -> str:
+        """Return the board and, below it, the steps of each square that has more than one."""
+        import textwrap  # which would slow every import of knightfast
+
+        cells, rows = list(self._cells()), self.rows()
+        width = max(3, *map(len, cells))
+        table = [(NAMES[row[0]][1], [cells[square] for square in row]) for row in rows]
+        table.append((" ", [NAMES[square][0] for square in rows[0]]))
+        lines = [" ".join([edge, *(f"{cell:^{width}}" for cell in row)]) for edge, row in table]
+        wrapper = textwrap.TextWrapper(79, subsequent_indent="    ")
+        revisits = [
+            wrapper.fill(f"{NAMES[square]}: {' '.join(map(str, steps))}")
+            for square, steps in self.steps().items()
+            if len(steps) > 1
+        ]
+        return "\n".join(map(str.rstrip, [*lines, "", *revisits])).rstrip()
+
+    def _cells(self) -> Iterator[str]:
+        steps, shaded, marked = self.steps(), self.shaded(), self.starts() | self.ends()
+        for square in range(64):
+            landings = steps.get(square, [])
+            number = landings[0] if landings else self.distances.get(square)
+            hatch = "#" if square in shaded else ""
+            if piece := self.pieces.get(square):
+                cell = f"{number}x{piece}" if number else piece
+            else:
+                cell = (hatch or ".") if number is None else f"{number}{hatch}"
+            cell += "+" if len(landings) > 1 else ""
+            yield f"[{cell}]" if square in marked else f"({cell})" if landings else cell

@@ -1,0 +1,168 @@
+"""The subcommands that ask one question: route, visit, map and report."""
+
+import argparse
+import re
+from functools import reduce
+from operator import and_
+from typing import Any
+
+import knightfast._facade as facade
+from knightfast._cli import common
+from knightfast._cli.setting import add_position, read_position
+from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
+from knightfast._diagram.diagram import Diagram
+from knightfast._diagram.scene import Scene
+from knightfast._native import parse_target
+from knightfast._position.reasons import why_no_route
+from knightfast._squares import NAMES, mask, names_of, parse_ends, parse_sequence, parse_square
+from knightfast._visit import Itinerary
+
+_WORDS = """\
+START, END  a square such as g2, or several in quotes: "b1 g1"
+KNIGHT      a knight's square; without it, the best knight of the side to move
+TARGET      a square, several in quotes, or a word: check, outpost or fork
+"""
+_STOPS = "In a position, KNIGHT is a knight's square. The walk captures nothing."
+_COLUMNS = """\
+TARGET is a square, several in quotes, or a word: check, outpost or fork.
+Each knight is judged as if its side were to move:
+  state     free, pinned or in check
+  mobility  how many squares the knight can reach in one move
+  reach     how many it can reach at all
+  distance  the fewest moves to TARGET, or - if there is no route
+"""
+
+
+def register(commands: common.Commands) -> None:
+    """Declare the subcommands. Each has two forms: its words among blockers, and in a position."""
+
+    def add(name: str, run: common.Run, summary: str, epilog: str, *forms: str) -> Any:
+        lines = [f"%(prog)s {forms[0]} [options]", f"%(prog)s --fen FEN {forms[1]} [options]"]
+        usage = "\n       ".join(lines if forms[0] else lines[1:])
+        parser = common.add_command(commands, name, run, summary, usage=usage, epilog=epilog)
+        parser.set_defaults(forms=forms)
+        parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+        add_position(parser)
+        common.add_json(output := parser.add_mutually_exclusive_group())
+        if forms[0]:
+            output.add_argument("--board", action="store_true", help="also draw the board")
+            parser.add_argument("--svg", type=svg_file, metavar="FILE", help="save the picture")
+            common.add_blocked(parser, open_end=run is not _visit)
+        return parser.add_argument
+
+    summary = "a shortest route; the word 'route' may be left out"
+    flag = add("route", _route, summary, _WORDS, "START END", "[KNIGHT] TARGET")
+    flag("--all", "--verbose", action="store_true", help="list every shortest route")
+    summary = "a shortest walk that lands on every STOP"
+    flag = add("visit", _visit, summary, _STOPS, "START STOP...", "KNIGHT STOP...")
+    flag("--any-order", action="store_true", help="take the stops (up to 20) in the best order")
+    add("map", _map, "the board, with the fewest moves to each square", _WORDS, "START", "[KNIGHT]")
+    add("report", _report, "facts about each knight of a position", _COLUMNS, "", "[TARGET]")
+
+
+def svg_file(name: str) -> str:
+    """Return the value of --svg, unless it asks for something that would not be written."""
+    if name == "-" or re.search(r"\.(?!svg$)[a-z][a-z0-9]{0,3}$", name, re.IGNORECASE):
+        raise argparse.ArgumentTypeError("only SVG files are written: name one such as board.svg")
+    return name
+
+
+def _route(args: argparse.Namespace) -> int:
+    position = read_position(args)
+    *named, end = args.words
+    start = named[0] if named else None
+    source: Any = position or facade  # the two have the same functions
+    if position is None:
+        blocked = common.blocked_mask(args)
+        question = {"start": start, "end": end, "blocked": blocked, "open_end": args.open_end}
+        starts, ends = parse_ends(start, "start"), parse_ends(end, "end")
+        walk, reason = source.path(**question), None
+    else:
+        question = {"target": end, "knight": start, **common.rules(args)}
+        walk, reason = source.path(**question), why_no_route(position, **question)
+        knight = walk[0] if walk else start
+        starts, ends = mask([knight] if knight else []), parse_target(end)[0]
+        blocked = position.blocked(knight, avoid=question["avoid"]) if knight else mask([])
+
+    fields = {"start": _names(starts), "end": _names(ends) or end.strip().lower(), **_fields(walk)}
+    fields["count"] = source.count_paths(**question)
+    text = common.describe_walk(walk)
+    if args.all:
+        fields["paths"] = paths = source.all_paths(**question)
+        text = "\n".join([str(len(walk) - 1), *map("-".join, paths)]) if walk else text
+    pieces = parse_pieces(position)
+    scene = Scene(parse_walk(walk), blocked, pieces, other_starts=starts, other_ends=ends)
+    return _answer(args, text, fields, scene, reason)
+
+
+def _visit(args: argparse.Namespace) -> int:
+    position, rules = read_position(args), common.rules(args)
+    start = NAMES[parse_square(args.words[0], "knight" if position else "start")]
+    stops = [NAMES[stop] for stop in parse_sequence(" ".join(args.words[1:]), "stops")]
+    if not stops:
+        raise ValueError("give at least one stop")
+    if args.unsafe_end:
+        raise ValueError("--unsafe-end does not go with visit: --avoid applies to every stop")
+    avoid, legal = rules["avoid"], rules["legal"]
+    blocked = position.blocked(start, avoid=avoid) if position else common.blocked_mask(args)
+    itinerary = Itinerary(start, stops, blocked, args.any_order)
+    leg = itinerary.impossible_leg()
+    walk, reason = itinerary.walk(), leg and f"there is no route from {leg[0]} to {leg[1]}"
+    if position:
+        position.distance_map(knight=start, side=args.side)  # refuses the other side's knight
+        walk = position.visit(start, stops, avoid=avoid, legal=legal, any_order=args.any_order)
+        if not (walk or leg):
+            state = next(each.state for each in position.report() if each.square == start)
+            reason = f"{state}: this walk from {start} would leave the king attacked"
+    scene = Scene(parse_walk(walk), blocked, parse_pieces(position))
+    scene = scene._replace(other_starts=mask(start), other_ends=mask(stops))
+    fields = {"start": start, "stops": stops, **_fields(walk)}
+    return _answer(args, common.describe_walk(walk), fields, scene, reason)
+
+
+def _map(args: argparse.Namespace) -> int:
+    position, rules = read_position(args), common.rules(args)
+    start, blocked = next(iter(args.words), None), common.blocked_mask(args)
+    if position is None:
+        distances = facade.distance_map(args.words[0], blocked=blocked, open_end=args.open_end)
+    else:
+        distances = position.distance_map(knight=start, **rules)
+    starts = [name for name, moves in distances.items() if moves == 0]
+    if position and starts:
+        blocked = reduce(and_, (position.blocked(each, avoid=rules["avoid"]) for each in starts))
+    scene = Scene([], blocked, parse_pieces(position), parse_distances(distances))
+    fields = {"start": " ".join(starts) or None, "distances": distances}
+    return _answer(args, "", fields, scene, None if starts else "no knight: that side has none")
+
+
+def _report(args: argparse.Namespace) -> int:
+    position, rules = read_position(args), common.rules(args)
+    assert position is not None
+    side = rules.pop("side")
+    knights = [each for each in position.report(*args.words, **rules) if side in (None, each.side)]
+    header = ["square", "side", "state", "mobility", "reach"] + ["distance"] * len(args.words)
+    rows = [["-" if cell is None else str(cell) for cell in row[: len(header)]] for row in knights]
+    text = common.table([header, *rows], text_columns=3)
+    return common.answer(args, text, {"knights": [each._asdict() for each in knights]})
+
+
+def _names(squares: int) -> str | None:
+    return " ".join(names_of(squares)) or None
+
+
+def _fields(walk: list[str] | None) -> dict[str, Any]:
+    return {"distance": len(walk) - 1 if walk else None, "path": walk}
+
+
+def _answer(args: argparse.Namespace, text: str, fields: object, scene: Scene, why: Any) -> int:
+    """Give an answer with its picture and, if nothing was found, say why."""
+    diagram = Diagram(scene)
+    if args.svg is not None:
+        with open(args.svg, "w", encoding="utf-8") as file:
+            file.write(diagram.svg)
+    if args.board or not text:
+        text = f"{text}\n{diagram}".lstrip()
+    status = common.answer(args, text, fields, found=bool(scene.walk or scene.distances))
+    if why:
+        common.note(why)
+    return status
