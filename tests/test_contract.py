@@ -179,6 +179,7 @@ LAYERS = [
         "_squares",
         "_workers",
         "_inputs",
+        "_outputs",
         "core",
         "_native",
         "_paths",

@@ -6,7 +6,7 @@ import re
 import tempfile
 from argparse import Namespace
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import accumulate, chain, islice
@@ -18,14 +18,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-import knightfast.games as games
 from knightfast._errors import shown
 from knightfast._files.batches import JSON, Say, Source, batch_of, free_name, most_rows, parsed
 from knightfast._files.delimited import WHOLE_LINE, read_delimited, read_rows
+from knightfast._files.games import read_games
 from knightfast._files.roles import plain, sure_names
-from knightfast._inputs import BLOCK, Encoding, Input, format_of, inputs
-from knightfast.games._options import Options
-from knightfast.games._reading import read_inputs
+from knightfast._inputs import BLOCK, Encoding, format_of, inputs
 
 _NOT_READ = {
     "xlsx|xls|ods": "a workbook; save the sheet as CSV",
@@ -33,9 +31,8 @@ _NOT_READ = {
     "binary": "neither text nor Parquet; export the table as CSV",
     "Arrow|SQLite|PDF|RTF|HTML|XML": "{}; export the table as CSV or Parquet",
 }
-_BATCH_BYTES, _LONGEST_PARQUET_ROW, _LONGEST_TAG = 4 << 20, 16 << 20, 1 << 16
+_BATCH_BYTES, _LONGEST_PARQUET_ROW = 4 << 20, 16 << 20
 _MOST_KEYS, _MOST_DEPTH, _DOCUMENT_BYTES, _DOCUMENT_VALUES = 4096, 64, 32 << 20, 2_000_000
-_OWN_NAMES = ("game", "ply", "move", "fen", "eval", "mate", "clock")  # of a chunk; not tags
 
 # Games begin with a tag or a first move, or have a first tag below a title.
 _TAG = rb'\[\s*+\w++\s*+"(?:(?!")|"[ \t]*+\])'  # in a cell of CSV, its quotes would be doubled
@@ -63,7 +60,7 @@ def read(flags: Namespace, say: Say, stack: ExitStack) -> Source:
     head = file.head.decode(encoding.name, "replace").encode() if encoding.is_wide else file.head
 
     if kind != "Parquet" and re.match(_PGN, head.removeprefix(BOM_UTF8)):
-        source = _read_games(chain([file], found), flags)
+        source = read_games(chain([file], found), flags)
     elif flags.at or flags.keep:
         raise ValueError(f"--at and --keep are for games, and {name} is not PGN")
     elif kind == "Parquet":
@@ -84,59 +81,6 @@ def read(flags: Namespace, say: Say, stack: ExitStack) -> Source:
             say(f"read {name} as {file.encoding}; --encoding names another")
 
     return source._replace(batches=batches())
-
-
-def _read_games(found: Iterable[Input], flags: Namespace) -> Source:
-    if flags.for_tables:
-        raise ValueError(f"{flags.for_tables[0]} does not go with games; --at chooses positions")
-    if flags.lacks_target:
-        advice = "export its positions with --target or --each-knight"
-        raise ValueError(f"the input is PGN, which holds games; {advice}")
-    names = (name.strip() for names in flags.keep for name in names.split(","))
-    names = (n.lower() if n.lower() in _OWN_NAMES and n != "FEN" else n for n in names)
-    keep = [name for name in dict.fromkeys(names) if name not in ("", "game", "ply", "move")]
-    complaints: list[str] = []
-
-    def batches() -> Batches:
-        missing, met, rows = [name for name in keep if name not in _OWN_NAMES], list[bytes](), 0
-        for chunk in read_inputs(found, Options(flags.at, "coerce", flags.workers), flags.encoding):
-            tags = {name: chunk._tag_values(name) for name in keep if name not in _OWN_NAMES}
-            if missing := [name for name in missing if set(tags[name]) <= {None}]:
-                met = [*dict.fromkeys(met + re.findall(rb'\[\s*(\w{1,40})\s*"', chunk._tags))][:40]
-            rows += len(chunk)
-            yield from _positions(chunk, keep, tags)
-        known = f"the tags are {b', '.join(met).decode() or 'none'}"
-        complaints.extend(f"no game has {shown(name)}; {known}" for name in missing if rows)
-
-    return Source("pgn", games.replay([]).to_arrow(*keep).schema, batches(), complaints=complaints)
-
-
-def _positions(chunk: games.Chunk, keep: list[str], tags: dict[str, Any]) -> Batches:
-    """Yield a row for each position and each invalid game, repeating few enough tags at a time."""
-    first, invalid = chunk._first_game, {game: (line, why) for game, line, why in chunk.invalid}
-    tags = {name: pa.array(texts, pa.string()) for name, texts in tags.items()}
-    lengths = (pc.binary_length(texts).fill_null(0).to_numpy() for texts in tags.values())
-    sizes = sum(lengths, np.zeros(len(chunk._sizes), int))
-    for long in (first + np.flatnonzero(sizes > _LONGEST_TAG)).tolist():
-        invalid[long] = 0, f"the kept tags of game {long} are over 64 KiB, the limit"
-    rows, bad = np.flatnonzero(~np.isin(chunk.game, [*invalid])), np.array(sorted(invalid), int)
-    places = np.searchsorted(chunk.game[rows], bad)
-    numbers, rows = np.insert(chunk.game[rows], places, bad), np.insert(rows, places, -1)
-
-    own = chunk.to_arrow(*(name for name in keep if name not in tags))
-    boards = np.append(chunk._boards, games.replay([""])._boards)  # the last stands in for none
-    cuts = np.flatnonzero(np.diff(np.cumsum(sizes[numbers - first]) // _BATCH_BYTES)) + 1
-    for some, game in zip(np.split(rows, cuts), np.split(numbers, cuts), strict=True):
-        row, owner = (pa.array(each, mask=some < 0) for each in (some, game - first))
-        columns = [
-            tags[name].take(owner) if name in tags else own[name].combine_chunks().take(row)
-            for name in ("ply", "move", *keep)
-        ]
-        lines, faults = np.zeros(len(some), np.int64), {}
-        for at in np.flatnonzero(some < 0).tolist():
-            lines[at], faults[at] = invalid[game[at]]
-        originals = pa.array(boards[some].view(f"S{boards.itemsize}"), pa.binary(boards.itemsize))
-        yield batch_of([pa.array(game), *columns], lines, faults, originals)
 
 
 def _read_parquet(name: str, content: IO[bytes]) -> Source:

@@ -13,12 +13,13 @@ import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
-from knightfast import _tables
+import knightfast._tables as tables
 from knightfast._errors import BadRows, RowError, counted
 from knightfast._files import batches, write
 from knightfast._files.batches import FAULT, LINE, ORIGINAL, Places, Say, Source, suffix_of
 from knightfast._files.read import read
 from knightfast._files.roles import Roles, reason_for
+from knightfast._outputs import is_same_file
 from knightfast._workers import in_order
 from knightfast.batch import Code
 from knightfast.batch._boards import BOARD, Boards
@@ -31,7 +32,7 @@ def run(flags: Namespace, say: Say) -> bool:
     """Answer a file, and return whether all was well. Bad input raises ValueError."""
     given = [sys.stdin] if flags.input == "-" else [flags.input, *glob(flags.input, recursive=True)]
     output = sys.stdout if flags.output == "-" else flags.output
-    if any(write.is_same_file(each, output) for each in given):
+    if any(is_same_file(each, output) for each in given):
         place = "standard output" if flags.output == "-" else f"-o {flags.output}"
         raise ValueError(f"{place} is the input file; write the answers to another")
     flags.output_format = flags.format or write.FORMATS.get(suffix_of(flags.output))
@@ -76,7 +77,7 @@ class _Job:
             columns = {"fen": Boards._of(np.frombuffer(data, BOARD, len(batch), start))}
         faulty = np.flatnonzero(batch[FAULT].is_valid()).tolist()
         bad = BadRows(map(RowError, batch[FAULT].drop_null().to_pylist(), faulty))
-        answers, codes, rows = _tables.answer(columns, self._question, bad)
+        answers, codes, rows = tables.answer(columns, self._question, bad)
         reasons = dict(sorted({e.row: reason_for(e, columns) for e in reversed(bad)}.items()))
         places = -codes.clip(max=0).astype(np.int32)
         places[codes == Code.INVALID] = len(_STATUSES) + np.arange(len(reasons))

@@ -1,12 +1,10 @@
-"""CSV, TSV, JSON Lines and Parquet out; and the file that is replaced only when all is written."""
+"""CSV, TSV, JSON Lines and Parquet out."""
 
 import os
-import stat
 import sys
-import tempfile
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import chain
 from pathlib import PurePath
 from typing import IO, Any
@@ -18,6 +16,7 @@ import pyarrow.parquet as pq
 from knightfast._files import batches
 from knightfast._files.batches import LINE, ORIGINAL, Source, as_text, concatenated, suffix_of
 from knightfast._native import join_cells
+from knightfast._outputs import Sink, is_same_file, replacing
 
 FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
 FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
@@ -28,63 +27,6 @@ _FORMULA_INITIALS = b"=+-@ \t\r\n\xef"  # the last begins the full-width signs
 _FORMULA = r"(?s)^(\s*[=\x{ff1d}]|([\t\r\n]\s*)?[-+@\x{ff0b}\x{ff0d}\x{ff20}]).*[\pL\pN]"
 _NUMBER = r"^\s*[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
 _ROW_GROUP_BYTES, _EMPTY_ARRAY_BYTES = 32 << 20, 256
-
-
-@contextmanager
-def replacing(path: str) -> Iterator[IO[bytes]]:
-    """Open a draft, which takes the path's place when it is whole and on disk."""
-    real = os.path.realpath(path)  # a link stays a link
-    if old := os.stat(path) if os.path.exists(path) else None:
-        os.close(os.open(path, os.O_WRONLY))  # what may not be written to may not be replaced
-    with _naming(path):  # the folder keeps the draft private, whatever its mode
-        drafts = tempfile.TemporaryDirectory(prefix=".knightfast-", dir=os.path.dirname(real))
-    with drafts as folder, open(draft := os.path.join(folder, "draft"), "wb", buffering=0) as file:
-        yield file
-        if old and sys.platform != "win32":
-            with suppress(OSError):  # as far as the user and the file system may
-                os.chmod(draft, stat.S_IMODE(old.st_mode))
-                os.chown(draft, -1, old.st_gid)
-                os.chown(draft, old.st_uid, -1)
-        with _naming(path):
-            os.fsync(file.fileno())
-            file.close()
-            os.replace(draft, real)
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    """Make an error name the output, and not the draft or nothing."""
-    try:
-        yield
-    except OSError as error:
-        error.filename = name
-        raise
-
-
-def is_same_file(one: Any, other: Any) -> bool:
-    """Tell whether two paths or open files are one regular file."""
-    with suppress(OSError, ValueError, AttributeError):
-        ours, theirs = (os.stat(f if isinstance(f, str) else f.fileno()) for f in (one, other))
-        return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
-    return False
-
-
-class Sink:
-    """Takes nothing once closed: Arrow adds a footer even after an error, as if all were well."""
-
-    closed = False  # Arrow asks, and would complain from a destructor
-
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        self._stream, self._name, self._is_open = stream, name, True
-
-    def write(self, data: Any) -> None:
-        rest = memoryview(data)
-        with _naming(self._name):
-            while rest and self._is_open:  # an unbuffered write may be partial
-                rest = rest[self._stream.write(rest) :]
-
-    def close(self) -> None:
-        self._is_open = False
 
 
 def open_output(flags: Namespace, stack: ExitStack) -> Any:
