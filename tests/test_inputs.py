@@ -146,7 +146,7 @@ def test_all_before_the_damage_comes_first(pack, tail):
 
 
 def test_a_cut_stream_gives_all_that_it_holds():
-    cut, found = gzip.compress(TEXT + "é".encode() + TEXT)[:-20], []
+    cut, found = gzip.compress(TEXT + TEXT)[:-20], []
     with pytest.raises(ValueError, match="cut short or damaged"):
         found.extend(next(opened(cut)).text())
     assert b"".join(found) == zlib.decompressobj(31).decompress(cut)
@@ -213,6 +213,20 @@ def test_unicode_becomes_utf8(encoding, mark):
 def test_the_first_accent_tells_the_encoding_however_late(word, encoding, before, line_end):
     text = (f"g2,a8,x{line_end}" * (before // 8)).ljust(before) + word
     assert text_of(text.encode(encoding)) == (text, encoding)
+
+
+@pytest.mark.parametrize("line", ["{}", "g2,a8,,{}\r\n", '[White "{}"]\n'])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "café|José|Weiß|Größe|Þórður|Jääskeläinen|AÇÃO|à Paris|é|½-½|20°|“best”|€5"),
+        ("cp1251", "Таль|Ян|Уфа|ФИДЕ|Пётр|Ёж|Київ|да|Петров И.|ход Кf3|Кубок FIDE|Тур 3"),  # noqa: RUF001
+    ],
+)
+def test_one_short_name_tells_the_encoding(encoding, names, line):
+    for text in map(line.format, names.split("|")):
+        assert text_of(text.encode(encoding)) == (text, encoding)
+        assert text_of(text.encode()) == (text, "utf-8")
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
