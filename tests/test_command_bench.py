@@ -3,13 +3,13 @@ import json
 import pytest
 
 from knightfast import batch, core
-from knightfast._cli import contest
+from knightfast._cli import bench
 
 
 @pytest.fixture(autouse=True)
 def briefly(monkeypatch):
-    monkeypatch.setattr(contest, "ROWS", 300)
-    monkeypatch.setattr(contest, "SECONDS_A_QUESTION", 0.02)
+    monkeypatch.setattr(bench, "ROWS", 300)
+    monkeypatch.setattr(bench, "SECONDS_A_QUESTION", 0.02)
 
 
 def test_json(command):
@@ -25,7 +25,7 @@ def test_json(command):
 
 def test_the_table_has_times_and_ratios(command, monkeypatch):
     times = {"pure": 3000, "facade": 200, "core": 100, "batch": 2.5}
-    monkeypatch.setattr(contest, "nanoseconds", lambda names: {name: times[name] for name in names})
+    monkeypatch.setattr(bench, "_nanoseconds", lambda names: {name: times[name] for name in names})
     lines = command("bench").out.splitlines()
     assert [line for line in lines if line.startswith(("Nano", "Times", "path"))] == [
         "Nanoseconds a question   pure  facade  core  batch",

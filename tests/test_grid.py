@@ -234,7 +234,7 @@ def test_shapes_and_types(grid):
 def test_no_route_is_nan_or_in_integers_minus_1(grid, dtype, none):
     right = np.array([[0, 3, 2], [3, none, 1], [2, 1, 4]], dtype)
     for ask in (grid.distance_map, partial(grid.distances, ends=every_square(3, 3))):
-        out = np.zeros((3, 6), dtype)[:, ::2]
+        out = np.zeros((3, 3), dtype)
         assert ask((0, 0), out=out) is out
         for found in (out, ask((0, 0), dtype=dtype)):
             assert found.dtype == dtype
@@ -246,7 +246,7 @@ def test_no_route_is_nan_or_in_integers_minus_1(grid, dtype, none):
 )
 @pytest.mark.parametrize("blocked", [[], [(1, 2), (3, 3)]])
 def test_pairs_broadcast_across_blocks(shapes, blocked, monkeypatch):
-    monkeypatch.setattr("knightfast._grid.arrays._BLOCK", 6)
+    monkeypatch.setattr("knightfast._grid.arrays._CACHED_PAIRS", 6)
     grid, generator = kf.Grid(5, 5, blocked=blocked), np.random.default_rng(5)
     starts, ends = (generator.integers(0, 5, (*shape, 2)) for shape in shapes)
     pairs = (each.reshape(-1, 2) for each in np.broadcast_arrays(starts, ends))
@@ -318,10 +318,11 @@ SMALL, HUGE, MASKED = kf.Grid(5, 4), kf.Grid(2**14, 2**14 + 1), np.ma.array([[0,
         (lambda: kf.Grid().distance((0, 2**31 + 1), (0, 0)), ValueError, "-2**31 to 2**31"),
         (lambda: kf.Grid().distances([(-1, 2**63)], (0, 0)), ValueError, "-2**31 to 2**31"),
         (lambda: kf.Grid().distances([(0, 2**70)], (0, 0)), ValueError, "-2**31 to 2**31"),
+        (lambda: kf.Grid().distances(np.uint64([0, 2**64 - 1]), (0, 0)), ValueError, "to 2**31"),
         (lambda: SMALL.distances((0, 0), [(1, 1), (2, 4)]), ValueError, "got (2, 4)"),
         (lambda: SMALL.distances(np.zeros((3, 2)), (0, 0)), TypeError, "got [0.0, 0.0]"),
-        (lambda: SMALL.distances([(0, 0, 0)], (0, 0)), ValueError, "of shape (n, 2), got (1, 3)"),
-        (lambda: SMALL.distances([(0, 0), (1,)], (0, 0)), ValueError, "rows of equal length"),
+        (lambda: SMALL.distances([(0, 0, 0)], (0, 0)), ValueError, "of them, got [(0, 0, 0)]"),
+        (lambda: SMALL.distances([(0, 0), (1,)], (0, 0)), ValueError, "inhomogeneous shape"),
         (lambda: SMALL.distances({(0, 0)}, (0, 0)), TypeError, "a list or array"),
         (
             lambda: SMALL.distance_map((0, 0), dtype=np.int8),
@@ -329,6 +330,12 @@ SMALL, HUGE, MASKED = kf.Grid(5, 4), kf.Grid(2**14, 2**14 + 1), np.ma.array([[0,
             "int32 or int64, got 'int8'",
         ),
         (lambda: SMALL.distance_map((0, 0), out=np.empty((5, 4))), ValueError, "shape (4, 5)"),
+        (lambda: SMALL.distance_map((0, 0), out=np.empty((5, 4)).T), ValueError, "contiguous"),
+        (
+            lambda: SMALL.distance_map((0, 0), out=np.frombuffer(bytes(160)).reshape(4, 5)),
+            ValueError,
+            "writeable",
+        ),
         (lambda: SMALL.distances((0, 0), (0, 0), out=[]), TypeError, "out must be a NumPy array"),
         (
             lambda: kf.Grid().distances((-(2**31), 0), (2**31, 0), dtype="i4"),
@@ -336,7 +343,7 @@ SMALL, HUGE, MASKED = kf.Grid(5, 4), kf.Grid(2**14, 2**14 + 1), np.ma.array([[0,
             "use int64",
         ),
         (lambda: SMALL.distances(MASKED, (0, 0)), ValueError, "no masked values"),
-        (lambda: SMALL.distances([(0, 0)] * 2, [(0, 0)] * 3), ValueError, "must broadcast"),
+        (lambda: SMALL.distances([(0, 0)] * 2, [(0, 0)] * 3), ValueError, "cannot be broadcast"),
     ],
 )
 def test_bad_input_names_its_cause(call, error, cause):
@@ -357,9 +364,9 @@ def test_other_threads_run_during_a_search_and_ctrl_c_stops_it():
     def search():
         is_searching.set()
         # No bytecode runs between the answer and its recording, so no late signal can hide it.
-        outcome.extend(map(routes.distance, [(0, 2**26 - 1)]))
+        outcome.extend(map(routes.distance, [(0, 0)], [(0, 2**26 - 1)]))
 
-    routes = GridRoutes(grid._size, grid._moves, grid._tiles, (0, 0))
+    routes = GridRoutes(grid._size, grid._moves, grid._tiles)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     thread = threading.Thread(target=press_ctrl_c)
     thread.start()

@@ -46,7 +46,7 @@ def every_path(route: Route) -> list[list[str]]:
     ends, *levels = route
     # Every path begins at a lone start, so no step need look for it.
     start = NAMES[levels.pop().bit_length() - 1] if levels[-1].bit_count() == 1 else None
-    tails = [[end] for end in names_of(ends)]
+    tails = [[NAMES[end]] for end in members(ends)]
     for level in levels:
         longer = []
         for tail in tails:
@@ -65,10 +65,8 @@ def every_path(route: Route) -> list[list[str]]:
 
 def path_count(route: Route) -> int:
     """Return the number of paths."""
-    if not route:
-        return 0
-    ways = dict.fromkeys(members(route[0]), 1)
-    for level in route[1:-1] if route[-1].bit_count() == 1 else route[1:]:
+    ways = dict.fromkeys(members(sum(route[:1])), 1)
+    for level in route[1:-1] if route and route[-1].bit_count() == 1 else route[1:]:
         earlier: dict[int, int] = {}
         for later, number in ways.items():
             near = ATTACKS[later] & level
@@ -88,14 +86,3 @@ def second_squares(route: Route) -> int:
     for level in route[1:-1]:
         on_route = neighbours(on_route) & level
     return on_route
-
-
-def by_name(levels: list[int]) -> dict[str, int]:
-    """Map each square's name to the level that holds it, in square-number order."""
-    found = [-1] * 64
-    for moves, level in enumerate(levels):
-        while level:
-            square = level.bit_length() - 1
-            level ^= BIT[square]
-            found[square] = moves
-    return {name: moves for name, moves in zip(NAMES, found, strict=True) if moves >= 0}

@@ -1,8 +1,7 @@
 """Squares and masks: what is accepted for each, their names and their colours."""
 
-import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Set
 from itertools import islice
 from typing import Any, Literal, SupportsIndex, TypeAlias, overload
 
@@ -28,11 +27,9 @@ _SQUARE_RULE = "a square ('a1' to 'h8', or 0 to 63)"
 _MASK_RULE = "a mask (an integer, text such as 'd4 e5' or '0x1f', or a collection of squares)"
 _MASK_RANGE = "a mask from -2**64 to 2**64 - 1"
 _PAIR_ADVICE = "for a file and a rank use square(file=..., rank=...), for several squares a set"
-_BYTES = (bytes, bytearray, memoryview)
 _PLAIN_TYPES = {str, list, tuple, set, frozenset}
 _HEX = re.compile(r"-?0[xX][0-9a-fA-F]+")
 _DECIMAL = re.compile(r"[+-]?[0-9]+")
-_MASK_DIGITS = len(str(FULL_BOARD))
 
 
 def _keeping_mask(operation: Callable[..., int]) -> Callable[..., "Mask"]:
@@ -70,9 +67,7 @@ def is_null(value: Any) -> bool:
     """Tell None, NaN, pandas' NA and blank text, which all mean that an option is not given."""
     if isinstance(value, str):
         return not value.strip()
-    return (
-        math.isnan(value) if is_float(value) else value is None or type(value).__name__ == "NAType"
-    )
+    return value is None or type(value).__name__ == "NAType" or (is_float(value) and value != value)
 
 
 def is_float(value: object) -> bool:
@@ -82,46 +77,46 @@ def is_float(value: object) -> bool:
 
 def is_bitboard(value: object) -> bool:
     """Tell a Mask or a chess library's bitboard. Read it with int(): iterating can empty it."""
-    if isinstance(value, Mask):
-        return True
-    if not hasattr(value, "__iter__") or isinstance(value, str):
-        return False
-    return hasattr(value, "__int__") and not (is_array(value) or hasattr(value, "__array__"))
+    if hasattr(value, "__iter__") and hasattr(value, "__int__"):
+        return not (isinstance(value, str) or is_array(value) or hasattr(value, "__array__"))
+    return isinstance(value, Mask)
 
 
-def members(mask: int) -> Iterator[int]:
-    """Yield the numbers of a mask's squares, lowest first."""
+def is_collection(value: object) -> bool:
+    """Tell what can be iterated, but for bytes: b"g2" would be the squares 103 and 50."""
+    is_bytes = isinstance(value, bytes | bytearray | memoryview)
+    return isinstance(value, Iterable) and not is_bytes and getattr(value, "ndim", 1) != 0
+
+
+def members(mask: int) -> list[int]:
+    """Return the numbers of a mask's squares, lowest first."""
+    numbers = []
     while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
+        numbers.append(highest := mask.bit_length() - 1)
+        mask ^= BIT[highest]
+    return numbers[::-1]
 
 
 def names_of(mask: int) -> list[str]:
     """Return the names of a mask's squares, lowest first."""
-    names = []
-    while mask:
-        highest = mask.bit_length() - 1
-        names.append(NAMES[highest])
-        mask ^= BIT[highest]
-    names.reverse()
-    return names
+    return [NAMES[number] for number in members(mask)]
 
 
-def square_integer(value: object, argument: str, rule: str = "a square from 0 to 63") -> int:
-    """Return a square that is given as a number."""
-    number = None if is_bitboard(value) else as_integer(value)
+def integer_in(allowed: range, value: object, argument: str, rule: str) -> int:
+    """Return an integer of a range. A bitboard is none."""
+    number = None if type(value) is not int and is_bitboard(value) else as_integer(value)
     if number is None:
         raise TypeError(refusal(argument, rule, value))
-    if not 0 <= number < 64:
+    if number not in allowed:
         raise ValueError(refusal(argument, rule, number))
     return number
 
 
-def mask_integer(value: object, argument: str) -> int:
+def mask_integer(value: object, argument: str, rule: str = "an integer mask") -> int:
     """Return a mask that is given as a number; a negative one is two's complement."""
     number = as_integer(value)
     if number is None:
-        raise TypeError(refusal(argument, "an integer mask", value, _float_advice(value)))
+        raise TypeError(refusal(argument, rule, value, _float_advice(value)))
     if not ~FULL_BOARD <= number <= FULL_BOARD:
         raise ValueError(refusal(argument, _MASK_RANGE, number))
     return number & FULL_BOARD
@@ -133,10 +128,8 @@ def _float_advice(value: object) -> str:
 
 def parse_square(value: object, argument: str) -> int:
     """Return the number of one square."""
-    if type(value) is int and 0 <= value < 64:
-        return value
     if not isinstance(value, str):
-        return square_integer(value, argument, _SQUARE_RULE)
+        return integer_in(range(64), value, argument, _SQUARE_RULE)
     number = NUMBERS.get(value.strip().lower())
     if number is None:
         raise ValueError(refusal(argument, "a square from 'a1' to 'h8'", value))
@@ -149,16 +142,19 @@ def parse_mask(value: Any, argument: str) -> int:
         return value
     if named := _plain_names(value):
         return named
-    if isinstance(value, str):
-        number = _number_in(value, argument)
-        return _union(parse_sequence(value, argument)) if number is None else number
     if is_bitboard(value):
         return mask_integer(int(value), argument)
-    if as_integer(value) is not None:
-        return mask_integer(value, argument)
-    if not is_collection(value):
-        raise TypeError(refusal(argument, _MASK_RULE, value, _float_advice(value)))
-    return _union(parse_sequence(value, argument))
+    text = value.strip() if isinstance(value, str) and len(value) <= MAX_LISTED else ""
+    if _HEX.fullmatch(text):
+        return mask_integer(int(text, 16), argument)
+    if _DECIMAL.fullmatch(text):
+        if len(text.lstrip("+-")) > 20:
+            advice = "decimal text has at most 20 digits, and zeros and ones are not read"
+            raise ValueError(refusal(argument, _MASK_RANGE, text, advice))
+        return mask_integer(int(text), argument)
+    if is_collection(value) and as_integer(value) is None:
+        return _union(value, argument)
+    return mask_integer(value, argument, _MASK_RULE)
 
 
 def parse_blocked(value: Any, argument: str = "blocked") -> int:
@@ -192,24 +188,19 @@ def refuse_square_number(number: int, argument: str) -> None:
 
 def parse_ends(value: Any, argument: str) -> int:
     """Return the mask of a route's starts or ends; here a bare integer is a square."""
-    if type(value) is int and 0 <= value < 64:
-        return 1 << value
-    if isinstance(value, str):
-        if named := BITS.get(value) or _plain_names(value):
-            return named
-        if len(_words(value, argument)) < 2:
-            return 1 << parse_square(value, argument)
-    elif is_bitboard(value):
+    if named := _plain_names(value):
+        return named
+    if is_bitboard(value):
         return mask_integer(int(value), argument)
-    elif not is_collection(value):
-        return 1 << parse_square(value, argument)
-    elif not isinstance(value, Set):
-        items = items_of(value, argument)
-        if any(as_integer(item) is not None for item in items):
-            rule = "a square, a set of squares or a sequence of names"
-            raise TypeError(refusal(argument, rule, value, _PAIR_ADVICE))
-        value = items
-    return _union(parse_sequence(value, argument))
+    if type(value) is int or not is_collection(value):
+        return BIT[parse_square(value, argument)]
+    items = items_of(value, argument)
+    if isinstance(value, str) and len(items) < 2:
+        return BIT[parse_square(value, argument)]
+    if not isinstance(value, Set) and any(as_integer(item) is not None for item in items):
+        rule = "a square, a set of squares or a sequence of names"
+        raise TypeError(refusal(argument, rule, value, _PAIR_ADVICE))
+    return _union(items, argument)
 
 
 def _plain_names(value: Any) -> int:
@@ -227,64 +218,34 @@ def _plain_names(value: Any) -> int:
 
 def parse_sequence(value: Any, argument: str) -> list[int]:
     """Return the squares of a text or a collection, in the order given."""
-    if isinstance(value, str):
-        items: list[Any] = _words(value, argument)
-    elif is_bitboard(value):
-        return list(members(mask_integer(int(value), argument)))
-    elif is_collection(value):
-        items = items_of(value, argument)
-        _refuse_look_alikes(value, items, argument)
-    else:
+    if is_bitboard(value):
+        return members(mask_integer(int(value), argument))
+    if not is_collection(value):
         raise TypeError(refusal(argument, "text or a collection of squares", value))
-    return [parse_square(item, f"each item of {argument}") for item in items]
-
-
-def _refuse_look_alikes(value: object, items: list[Any], argument: str) -> None:
-    """Refuse the collections of valid square numbers by which people mean something else."""
+    items = items_of(value, argument)
+    # By these two, people mean something other than a list of square numbers.
     if isinstance(value, tuple) and len(items) == 2 and None not in map(as_integer, items):
         raise TypeError(refusal(argument, "squares, not a pair of integers", value, _PAIR_ADVICE))
     if len(items) == 64 and all(is_bool(item) or as_integer(item) in (0, 1) for item in items):
         advice = "list the squares that are set, as numpy.flatnonzero does"
         raise ValueError(refusal(argument, "squares, not 64 zeros and ones", value, advice))
+    return [parse_square(item, f"each item of {argument}") for item in items]
 
 
-def is_collection(value: object) -> bool:
-    if isinstance(value, _BYTES):
-        return False  # b"g2" would be the squares 103 and 50
-    return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
-
-
-def items_of(collection: Iterable[Any], argument: str) -> list[Any]:
-    items = list(islice(collection, MAX_LISTED + 1))
+def items_of(value: Iterable[Any], argument: str) -> list[Any]:
+    """Return the words of a text, or the items of a collection."""
+    items = list(islice(value, MAX_LISTED + 1))
     if len(items) > MAX_LISTED:
-        raise ValueError(refusal(argument, f"at most {MAX_LISTED} items long", collection))
+        unit = "characters" if isinstance(value, str) else "items"
+        raise ValueError(refusal(argument, f"at most {MAX_LISTED} {unit} long", value))
+    if isinstance(value, str):
+        return value.replace(",", " ").split()
     # NumPy yields its elements, but other libraries yield arrays without axes.
     return list(map(element_of, items)) if items and is_array(items[0]) else items
 
 
-def _words(text: str, argument: str) -> list[str]:
-    if len(text) > MAX_LISTED:
-        raise ValueError(refusal(argument, f"at most {MAX_LISTED} characters long", text))
-    return text.replace(",", " ").split()
-
-
-def _number_in(text: str, argument: str) -> int | None:
-    """Return the mask that a text spells in hex or decimal, or None if it is no number."""
-    if len(text) > MAX_LISTED:
-        return None
-    text = text.strip()
-    if _HEX.fullmatch(text):
-        return mask_integer(int(text, 16), argument)
-    if not _DECIMAL.fullmatch(text):
-        return None
-    if len(text.lstrip("+-")) > _MASK_DIGITS:
-        advice = f"decimal text has at most {_MASK_DIGITS} digits, and zeros and ones are not read"
-        raise ValueError(refusal(argument, _MASK_RANGE, text, advice))
-    return mask_integer(int(text), argument)
-
-
-def _union(numbers: Iterable[int]) -> int:
-    return sum(1 << number for number in set(numbers))
+def _union(value: object, argument: str) -> int:
+    return sum(BIT[number] for number in set(parse_sequence(value, argument)))
 
 
 @overload
@@ -302,15 +263,8 @@ def square(
         return parse_square(name, "name")
     if name is not None:
         raise TypeError("square() takes a name, or file= and rank=, but not both")
-    return _coordinate(file, "file") + 8 * _coordinate(rank, "rank")
-
-
-def _coordinate(value: object, argument: str) -> int:
-    number = as_integer(value)
-    if number is None or not 0 <= number < 8:
-        error = TypeError if number is None else ValueError
-        raise error(refusal(argument, "an integer from 0 to 7", value))
-    return number
+    lines, rule = range(8), "an integer from 0 to 7"
+    return integer_in(lines, file, "file", rule) + 8 * integer_in(lines, rank, "rank", rule)
 
 
 def square_name(square: SquareLike) -> str:
@@ -330,8 +284,7 @@ def colour(square: SquareLike) -> Literal["light", "dark"]:
 
 def mask(squares: str | Iterable[Any] | Mask) -> Mask:
     """Return the mask of some squares. A bare integer is refused: is it a square or a mask?"""
-    is_decimal = isinstance(squares, str) and _DECIMAL.fullmatch(squares.strip())
-    if is_decimal or (not is_bitboard(squares) and as_integer(squares) is not None):
+    if is_bare_number(squares) or (as_integer(squares) is not None and not is_bitboard(squares)):
         advice = "a bare integer could be a square or a mask, so put it in a list or in Mask()"
         raise TypeError(refusal("squares", "text or a collection of squares", squares, advice))
     return int.__new__(Mask, parse_mask(squares, "squares"))

@@ -9,16 +9,9 @@ from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_1BYTE_KIND, PyUnicode_KIND
 from libc.stdint cimport int8_t, int64_t, uint64_t, uintptr_t
 
+import knightfast._squares as _squares
 from knightfast._errors import as_integer, parse_flag, refusal
-from knightfast._squares import (
-    MAX_LISTED,
-    NAMES,
-    Mask,
-    mask_integer,
-    parse_blocked,
-    parse_ends,
-    square_integer,
-)
+from knightfast._squares import integer_in, mask_integer, parse_blocked, parse_ends
 
 
 cdef extern from "knightfast.h" nogil:
@@ -27,22 +20,9 @@ cdef extern from "knightfast.h" nogil:
     int64_t kf_internal_tally(int start, int end, uint64_t blocked, int distance) noexcept
     void kf_internal_map(uint64_t starts, uint64_t blocked, uint64_t landings, int8_t *out) noexcept
 
-cdef extern from *:
-    """
-    /* Reads an int of 0 .. 2**64 - 1. Where a long holds that, its reader is the faster. */
-    static inline int read_unsigned(PyObject *number, uint64_t *out) {
-        *out = sizeof(long) == 8 ? PyLong_AsUnsignedLong(number)
-                                 : PyLong_AsUnsignedLongLong(number);
-        if (*out != UINT64_MAX || !PyErr_Occurred()) return 1;
-        PyErr_Clear();
-        return 0;
-    }
-    """
-    bint read_unsigned(object number, uint64_t *out) noexcept
-
-cdef tuple SQUARE_NAMES = NAMES
-cdef object MASK = Mask
-cdef Py_ssize_t LONGEST_LIST = MAX_LISTED
+cdef tuple NAMES = _squares.NAMES
+cdef object MASK = _squares.Mask
+cdef Py_ssize_t LONGEST_LIST = _squares.MAX_LISTED
 
 
 # ---- Arguments -----------------------------------------------------------------------------------
@@ -56,80 +36,60 @@ cdef inline int plain_square(object value) noexcept:
     return <int>number if 0 <= number < 64 else -1
 
 
-cdef inline int named(unsigned letter, unsigned digit) noexcept:
-    """Return the square of a name in lower case, and -1 for any other two characters."""
-    cdef unsigned file = letter - ord("a"), rank = digit - ord("1")
-    return <int>(file + 8 * rank) if file < 8 and rank < 8 else -1
-
-
-cdef inline int plain_name(object value) noexcept:
-    if type(value) is not str or len(<str>value) != 2:
-        return -1
-    return named(ord((<str>value)[0]), ord((<str>value)[1]))
-
-
 cdef inline bint plain_mask(object value, uint64_t *mask) except -1:
     if type(value) is not int and type(value) is not MASK:
         return False
-    if value >= 0:
-        return read_unsigned(value, mask)
-    cdef bint in_range = read_unsigned(~value, mask)
-    mask[0] = ~mask[0]
-    return in_range
+    try:
+        mask[0] = <uint64_t>value if value >= 0 else ~<uint64_t>~value
+    except OverflowError:
+        return False
+    return True
 
 
-cdef uint64_t plain_text(str value) noexcept:
-    """Return the mask of a text such as "d4 e5" or "d4,e5", and 0 for any other."""
-    if PyUnicode_KIND(value) != PyUnicode_1BYTE_KIND:
+cdef inline uint64_t plain_text(str value) noexcept:
+    """Return the mask of a text such as "d4", "d4 e5" or "d4,e5", and 0 for any other."""
+    cdef Py_ssize_t at, length = len(value)
+    if PyUnicode_KIND(value) != PyUnicode_1BYTE_KIND or length % 3 != 2 or length > LONGEST_LIST:
         return 0
     cdef const unsigned char *text = PyUnicode_1BYTE_DATA(value)
-    cdef Py_ssize_t at, length = len(value)
+    cdef unsigned file, rank
     cdef uint64_t mask = 0
-    cdef int square
-    if length % 3 != 2 or length > LONGEST_LIST:
-        return 0
     for at in range(0, length, 3):
-        square = named(text[at], text[at + 1])
-        if square < 0 or (at and text[at - 1] not in b" ,"):
+        file, rank = text[at] - ord("a"), text[at + 1] - ord("1")
+        if file > 7 or rank > 7 or (at and text[at - 1] not in b" ,"):
             return 0
-        mask |= kf_internal_bit(square)
+        mask |= kf_internal_bit(file + 8 * rank)
     return mask
 
 
-cdef uint64_t plain_names(object value) except? 1:
+cdef uint64_t plain_names(object value) except? 3:
     """Return the mask of a plain text, or of a list, tuple or set of plain names, and else 0."""
     if type(value) is str:
         return plain_text(value)
     if type(value) not in (list, tuple, set, frozenset) or len(value) > LONGEST_LIST:
         return 0
-    cdef uint64_t mask = 0
-    cdef int square
+    cdef uint64_t bit, mask = 0
     for item in value:
-        square = plain_name(item)
-        if square < 0:
+        bit = plain_text(item) if type(item) is str and len(<str>item) == 2 else 0
+        if not bit:
             return 0
-        mask |= kf_internal_bit(square)
+        mask |= bit
     return mask
 
 
-cdef inline int as_square(object value, str argument) except -1:
+cdef inline int as_square(object value, str name) except -1:
     cdef int square = plain_square(value)
-    return square if square >= 0 else square_integer(value, argument)
+    return square if square >= 0 else integer_in(range(64), value, name, "a square from 0 to 63")
 
 
 cdef inline uint64_t as_mask(object value, str argument) except? 1:
     cdef uint64_t mask = 0
-    if plain_mask(value, &mask):
-        return mask
-    return mask_integer(value, argument)
+    return mask if plain_mask(value, &mask) else <uint64_t>mask_integer(value, argument)
 
 
 cdef inline int as_limit(object value) except -2:
     """Return `within` as a C int. No route has 64 moves, so a larger limit is none."""
-    cdef int limit = plain_square(value)
-    if limit >= 0 or type(value) is int:
-        return limit
-    number = as_integer(value)
+    number = value if type(value) is int else as_integer(value)
     if number is None:
         raise TypeError(refusal("within", "an integer", value))
     return plain_square(number)
@@ -158,9 +118,8 @@ def empty_distance(start, end, /):
 
 def distance(start, end, blocked=0, /):
     """Return the fewest moves between two squares, or -1."""
-    return moves_between(
-        as_square(start, "start"), as_square(end, "end"), as_mask(blocked, "blocked")
-    )
+    cdef int first = as_square(start, "start"), last = as_square(end, "end")
+    return moves_between(first, last, as_mask(blocked, "blocked"))
 
 
 def mask_distance(starts, ends, blocked=0, /):
@@ -172,22 +131,14 @@ def mask_distance(starts, ends, blocked=0, /):
 
 def distance_within(start, end, blocked, within, /):
     """Return `distance`, but -1 past `within` moves; a negative `within` is no limit."""
-    return kf_distance_within(
-        as_square(start, "start"),
-        as_square(end, "end"),
-        as_mask(blocked, "blocked"),
-        as_limit(within),
-    )
+    cdef int first = as_square(start, "start"), last = as_square(end, "end")
+    return kf_distance_within(first, last, as_mask(blocked, "blocked"), as_limit(within))
 
 
 def mask_distance_within(starts, ends, blocked, within, /):
     """Return `mask_distance`, but -1 past `within` moves; a negative `within` is no limit."""
-    return kf_mask_distance_within(
-        as_mask(starts, "starts"),
-        as_mask(ends, "ends"),
-        as_mask(blocked, "blocked"),
-        as_limit(within),
-    )
+    cdef uint64_t first = as_mask(starts, "starts"), last = as_mask(ends, "ends")
+    return kf_mask_distance_within(first, last, as_mask(blocked, "blocked"), as_limit(within))
 
 
 def reachable(starts, blocked=0, within=-1, /):
@@ -209,51 +160,26 @@ def count_paths(start, end, blocked=0, /):
     )
 
 
-# ---- Levels --------------------------------------------------------------------------------------
-
 def levels(starts, blocked=0, /):
     """Return the masks of the squares first reached after 0, 1, 2, ... moves; none is empty."""
-    cdef uint64_t level = as_mask(starts, "starts")
-    cdef uint64_t unseen = ~(as_mask(blocked, "blocked") | level)
+    return search(as_mask(starts, "starts"), 0, as_mask(blocked, "blocked"))
+
+
+cdef list search(uint64_t level, uint64_t ends, uint64_t blocked):
+    """Return the levels. One that reaches an end is the last, and holds only ends."""
+    cdef uint64_t unseen = ~(blocked | level)
     found = []
     while level:
-        found.append(level)
-        level = kf_expand(level) & unseen
+        found.append(level & ends or level)
+        level = 0 if level & ends else kf_expand(level) & unseen
         unseen ^= level
     return found
-
-
-cdef list route(uint64_t level, uint64_t ends, uint64_t blocked):
-    cdef uint64_t unseen = ~(blocked | level)
-    cdef uint64_t[64] passed
-    cdef int moves = 0
-    while not level & ends:
-        if not level:
-            return []
-        passed[moves] = level
-        level = kf_expand(level) & unseen
-        unseen ^= level
-        moves += 1
-    found = [level & ends]
-    while moves:
-        moves -= 1
-        found.append(passed[moves])
-    return found
-
-
-def _mask_route(starts, ends, blocked, /):
-    """Return the levels from the nearest ends back to the starts: a _paths.Route."""
-    return route(as_mask(starts, "starts"), as_mask(ends, "ends"), as_mask(blocked, "blocked"))
 
 
 # ---- The facade's questions, with its arguments --------------------------------------------------
 
-cdef struct Question:
-    uint64_t starts, ends, blocked
-
-
 cdef inline uint64_t read_ends(object value, str argument) except? 0:
-    cdef int square = plain_name(value) if type(value) is str else plain_square(value)
+    cdef int square = plain_square(value)
     if square >= 0:
         return kf_internal_bit(square)
     return plain_names(value) or <uint64_t>parse_ends(value, argument)
@@ -266,58 +192,53 @@ cdef inline uint64_t read_blocked(object value) except? 1:
     return plain_names(value) or <uint64_t>parse_blocked(value)
 
 
-cdef inline bint read_open_end(object value) except -1:
-    return value is not False and (value is True or parse_flag(value, "open_end"))
+cdef inline (uint64_t, uint64_t, uint64_t) read(start, end, blocked, open_end):
+    """Return the masks of the starts, the ends and the blockers, as pure._question does."""
+    cdef uint64_t starts = read_ends(start, "start"), ends = read_ends(end, "end")
+    cdef uint64_t closed = read_blocked(blocked)
+    if open_end is True or (open_end is not False and parse_flag(open_end, "open_end")):
+        closed &= ~ends
+    return starts, ends, closed
 
 
-cdef inline int read(Question *asked, start, end, blocked, open_end) except -1:
-    """Do what pure._question does."""
-    asked.starts = read_ends(start, "start")
-    asked.ends = read_ends(end, "end")
-    asked.blocked = read_blocked(blocked)
-    if read_open_end(open_end):
-        asked.blocked &= ~asked.ends
-    return 0
-
-
-cdef inline bint is_one_square(uint64_t mask) noexcept:
-    return mask and not mask & (mask - 1)
-
-
-cdef inline int fewest_moves(Question asked) noexcept:
-    if not (is_one_square(asked.starts) and is_one_square(asked.ends)):
-        return kf_mask_distance(asked.starts, asked.ends, asked.blocked)
-    return moves_between(
-        kf_internal_lowest(asked.starts), kf_internal_lowest(asked.ends), asked.blocked
-    )
+cdef inline int fewest_moves(uint64_t starts, uint64_t ends, uint64_t blocked) noexcept:
+    if not starts or not ends or starts & (starts - 1) or ends & (ends - 1):
+        return kf_mask_distance(starts, ends, blocked)
+    return moves_between(kf_internal_lowest(starts), kf_internal_lowest(ends), blocked)
 
 
 def _distance(start, end, blocked, open_end, /):
-    cdef Question asked
-    read(&asked, start, end, blocked, open_end)
-    cdef int moves = fewest_moves(asked)
+    cdef uint64_t starts, ends, closed
+    starts, ends, closed = read(start, end, blocked, open_end)
+    moves = fewest_moves(starts, ends, closed)
     return None if moves == KF_UNREACHABLE else moves
 
 
 def _route(start, end, blocked, open_end, /):
-    cdef Question asked
-    read(&asked, start, end, blocked, open_end)
-    return route(asked.starts, asked.ends, asked.blocked)
+    cdef uint64_t starts, ends, closed
+    starts, ends, closed = read(start, end, blocked, open_end)
+    return _mask_route(starts, ends, closed)
+
+
+cpdef list _mask_route(uint64_t starts, uint64_t ends, uint64_t blocked):
+    """Return the levels from the nearest ends back to the starts: a _paths.Route."""
+    route = search(starts, ends, blocked)
+    route.reverse()
+    return route if route and <uint64_t>route[0] & ends else []
 
 
 def _count_paths(start, end, blocked, open_end, /):
-    cdef Question asked
-    read(&asked, start, end, blocked, open_end)
-    cdef int source, moves = fewest_moves(asked)
-    cdef uint64_t ends, starts = asked.starts if moves != KF_UNREACHABLE else 0
+    cdef uint64_t starts, ends, closed, near
+    starts, ends, closed = read(start, end, blocked, open_end)
+    cdef int source, moves = fewest_moves(starts, ends, closed)
     cdef int64_t total = 0
-    while starts:
+    while starts and moves != KF_UNREACHABLE:
         source = kf_internal_lowest(starts)
         # No end is nearer than `moves`, so any within it is at just that distance.
-        ends = asked.ends & kf_reachable(kf_internal_bit(source), asked.blocked, moves)
-        while ends:
-            total += kf_internal_tally(source, kf_internal_lowest(ends), asked.blocked, moves)
-            ends &= ends - 1
+        near = ends & kf_reachable(kf_internal_bit(source), closed, moves)
+        while near:
+            total += kf_internal_tally(source, kf_internal_lowest(near), closed, moves)
+            near &= near - 1
         starts &= starts - 1
     return total
 
@@ -326,8 +247,8 @@ def _distance_map(start, blocked, open_end, /):
     cdef uint64_t starts = read_ends(start, "start"), closed = read_blocked(blocked)
     cdef int8_t[64] moves
     cdef int square
-    kf_internal_map(starts, closed, ~<uint64_t>0 if read_open_end(open_end) else ~closed, moves)
-    return {SQUARE_NAMES[square]: moves[square] for square in range(64) if moves[square] >= 0}
+    kf_internal_map(starts, closed, ~0ULL if parse_flag(open_end, "open_end") else ~closed, moves)
+    return {NAMES[square]: moves[square] for square in range(64) if moves[square] >= 0}
 
 
 _VERSION = KF_VERSION.decode()
@@ -345,17 +266,4 @@ _ADDRESSES = {
     "kf_next_squares": <uintptr_t>&kf_next_squares,
     "kf_count_paths": <uintptr_t>&kf_count_paths,
 }
-
-__all__ = [
-    "attacks",
-    "count_paths",
-    "distance",
-    "distance_within",
-    "empty_distance",
-    "expand",
-    "levels",
-    "mask_distance",
-    "mask_distance_within",
-    "next_squares",
-    "reachable",
-]
+__all__ = sorted(["levels", *(symbol.removeprefix("kf_") for symbol in _ADDRESSES)])

@@ -3,21 +3,10 @@
 Arguments, results and errors are those of the functions of the same names in `knightfast`.
 """
 
+import knightfast._paths as paths
 from knightfast._errors import parse_flag
-from knightfast._paths import (
-    ATTACKS,
-    NOT_A,
-    NOT_AB,
-    NOT_GH,
-    NOT_H,
-    Route,
-    by_name,
-    every_path,
-    first_path,
-    neighbours,
-    path_count,
-)
-from knightfast._squares import BITS, FULL_BOARD, NAMES, MaskLike, parse_blocked, parse_ends
+from knightfast._paths import ATTACKS, NOT_A, NOT_AB, NOT_GH, NOT_H, Route, neighbours
+from knightfast._squares import BIT, BITS, FULL_BOARD, NAMES, MaskLike, parse_blocked, parse_ends
 
 __all__ = ["all_paths", "count_paths", "distance", "distance_map", "path"]
 
@@ -68,18 +57,7 @@ def distance(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> int | None:
     """Return the fewest moves from `start` to `end`, or None if there is no route."""
-    if (
-        type(start) is str
-        and type(end) is str
-        and type(blocked) is int
-        and open_end is False
-        and start in BITS
-        and end in BITS
-        and (not blocked or 64 <= blocked <= FULL_BOARD)
-    ):
-        (starts, attacked), ends, closed = _FIRST_LEVELS[start], BITS[end], blocked
-    else:
-        starts, attacked, ends, closed = _question(start, end, blocked, open_end)
+    starts, attacked, ends, closed = _question(start, end, blocked, open_end)
     if starts & ends:
         return 0
     unseen = FULL_BOARD ^ (closed | starts)
@@ -100,21 +78,21 @@ def path(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> list[str] | None:
     """Return one shortest path, both ends included, or None; always the same one."""
-    return first_path(_route(start, end, blocked, open_end))
+    return paths.first_path(_route(start, end, blocked, open_end))
 
 
 def all_paths(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> list[list[str]]:
     """Return every shortest path, sorted."""
-    return every_path(_route(start, end, blocked, open_end))
+    return paths.every_path(_route(start, end, blocked, open_end))
 
 
 def count_paths(
     start: MaskLike, end: MaskLike, *, blocked: MaskLike | None = 0, open_end: bool = False
 ) -> int:
     """Return the number of shortest paths."""
-    return path_count(_route(start, end, blocked, open_end))
+    return paths.path_count(_route(start, end, blocked, open_end))
 
 
 def distance_map(
@@ -124,9 +102,13 @@ def distance_map(
     starts, closed = parse_ends(start, "start"), parse_blocked(blocked)
     passable = FULL_BOARD ^ closed | starts
     unseen = (FULL_BOARD if parse_flag(open_end, "open_end") else passable) ^ starts
-    levels, level = [], starts
+    found, level, moves = [-1] * 64, starts, 0
     while level:
-        levels.append(level)
+        rest = level
+        while rest:
+            found[square := rest.bit_length() - 1] = moves
+            rest ^= BIT[square]
         level = neighbours(level & passable) & unseen
         unseen ^= level
-    return by_name(levels)
+        moves += 1
+    return {name: moves for name, moves in zip(NAMES, found, strict=True) if moves >= 0}

@@ -4,20 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from knightfast._errors import is_array, is_bool, refusal
-from knightfast._grid.arguments import (
-    KNIGHT,
-    NO_EDGES,
-    Point,
-    Terrain,
-    check_searchable,
-    moves_of,
-    no_blockers,
-    pack_squares,
-    parse_leap,
-    parse_point,
-    parse_size,
-)
-from knightfast._native import GridRoutes, grid_blockers, grid_tiles
+from knightfast._grid import arguments
+from knightfast._grid.arguments import KNIGHT, NO_EDGES, Point, check_searchable, parse_point
+from knightfast._native import GridRoutes
 from knightfast._squares import is_collection
 
 if TYPE_CHECKING:
@@ -46,9 +35,11 @@ class Grid:
         blocked: Iterable[Any] = (),
         leap: _PointLike = (1, 2),
     ) -> None:
-        self._size = parse_size(width, height)
-        self._leap = parse_leap(leap)
-        self._moves = moves_of(self._leap)
+        self._size = arguments.parse_size(width, height)
+        self._leap = arguments.parse_leap(leap)
+        legs = (self._leap, self._leap[::-1])
+        moves = {(x, y) for a, b in legs for x in (-a, a) for y in (-b, b)}
+        self._moves = tuple(sorted(moves, key=lambda move: move[::-1]))  # in square order
         if self._leap != KNIGHT:
             check_searchable(self._size, "a leap other than (1, 2)")
         if is_array(blocked) or _may_be_a_map(blocked, self._size):
@@ -56,27 +47,21 @@ class Grid:
 
             packed = pack_array(blocked, self._size)
         else:
-            packed = pack_squares(blocked, self._size)
-        self._block(packed)
-
-    def _block(self, packed: object) -> None:
+            packed = arguments.pack_squares(blocked, self._size)
         self._blocked = packed is not None
+        # Without tiles, a formula takes the place of the search.
         needs_search = self._blocked or self._leap != KNIGHT
-        self._tiles = grid_tiles(self._size, packed) if needs_search else None
+        self._tiles = _tiles_of(self._size, packed) if needs_search else None
 
     def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
-        packed = None
-        if self._blocked and self._tiles:
-            packed = no_blockers(self._size)
-            grid_blockers(self._size, self._tiles, packed)
         width, height = (side or None for side in self._size)
-        return _restore, (width, height, self._leap, packed)
+        return _restore, (width, height, self._leap, self._tiles if self._blocked else None)
 
     def __repr__(self) -> str:
-        arguments = [] if self._size == NO_EDGES else [*map(str, self._size)]
-        arguments += ["blocked=..."] * self._blocked
-        arguments += [f"leap={self._leap}"] * (self._leap != KNIGHT)
-        return f"Grid({', '.join(arguments)})"
+        given = [] if self._size == NO_EDGES else [*map(str, self._size)]
+        given += ["blocked=..."] * self._blocked
+        given += [f"leap={self._leap}"] * (self._leap != KNIGHT)
+        return f"Grid({', '.join(given)})"
 
     def distance(self, start: _PointLike, end: _PointLike) -> int | None:
         """Return the fewest moves from `start` to `end`, or None if there is no route."""
@@ -94,11 +79,8 @@ class Grid:
     def count_paths(self, start: _PointLike, end: _PointLike) -> int:
         """Return the exact number of shortest paths."""
         check_searchable(self._size, "count_paths")
-        routes, (x, y), distance = self._route(start, end)
-        ways = {y * self._size[0] + x: 1} if distance >= 0 else {}
-        for moves in reversed(range(distance)):
-            ways = routes.step_back(ways, moves)
-        return sum(ways.values())
+        routes, last, moves = self._route(start, end)
+        return routes.count_paths(last, moves) if moves >= 0 else 0
 
     def distance_map(
         self,
@@ -115,8 +97,8 @@ class Grid:
 
         check_searchable(self._size, "distance_map")
         first = parse_point(start, "start", self._size)
-        terrain = self._size, self._moves, self._tiles or grid_tiles(self._size, None)
-        return distance_map(first, terrain, out, dtype)
+        routes = GridRoutes(self._size, self._moves, self._tiles or _tiles_of(self._size, None))
+        return distance_map(routes, self._size, first, out, dtype)
 
     def distances(
         self,
@@ -129,26 +111,28 @@ class Grid:
         """Return the distances between rows of squares, which broadcast; as `distance_map` does."""
         from knightfast._grid.arrays import distances
 
-        return distances(starts, ends, self._terrain(), out, dtype)
+        return distances(self._routes(), self._size, starts, ends, out, dtype)
 
     def _route(self, start: object, end: object) -> tuple[GridRoutes, Point, int]:
         first, last = parse_point(start, "start", self._size), parse_point(end, "end", self._size)
-        routes = GridRoutes(*self._terrain(), first)
-        return routes, last, routes.distance(last)
+        routes = self._routes()
+        return routes, last, routes.distance(first, last)
 
-    def _terrain(self) -> Terrain:
+    def _routes(self) -> GridRoutes:
         # On a single line the knight has no move, and a search would take the most memory.
         is_stuck = 1 in self._size and self._leap == KNIGHT
-        return self._size, self._moves, None if is_stuck else self._tiles
+        return GridRoutes(self._size, self._moves, None if is_stuck else self._tiles)
 
 
-def _restore(width: int | None, height: int | None, leap: Point, packed: bytearray | None) -> Grid:
-    """Pickles name this function, so it stays here. `packed` is laid out as by `no_blockers`."""
+def _tiles_of(size: Point, packed: bytes | None) -> bytes:
+    return GridRoutes(size).open_tiles(packed or arguments.no_blockers(size))
+
+
+def _restore(width: int | None, height: int | None, leap: Point, tiles: bytes | None) -> Grid:
+    """Pickles name this function, so it stays here. `tiles` are bitboards of the open squares."""
     grid = Grid(width, height, leap=leap)
-    if packed is not None:
-        if len(packed) != len(no_blockers(grid._size)):
-            raise ValueError("this pickle of a Grid is damaged: its blockers do not fit its size")
-        grid._block(packed)
+    if tiles is not None:
+        grid._blocked, grid._tiles = True, tiles
     return grid
 
 

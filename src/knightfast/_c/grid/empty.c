@@ -39,6 +39,6 @@ int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end
     /* On two lines, every move goes two along and changes line. */
     if (narrow_side == 2) return along % 4 == 2 * across ? along / 2 : KF_UNREACHABLE;
     /* A move gains at most 2 one way and 3 in all, and it changes the colour of the square. */
-    const int64_t least = larger((along + 1) / 2, (along + across + 2) / 3);
+    const int64_t least = larger((along + 1) >> 1, (int64_t)((uint64_t)(along + across + 2) / 3));
     return least + ((least + along + across) & 1);
 }

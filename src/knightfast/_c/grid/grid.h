@@ -3,8 +3,8 @@
 #ifndef KF_GRID_H
 #define KF_GRID_H
 
+#include <math.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #include "knightfast.h"
 
@@ -25,32 +25,44 @@ static inline int kf_grid_holds(const kf_grid *grid, kf_point square) {
                             (uint64_t)square.y < (uint64_t)grid->height);
 }
 
+/* An array of distances: int32 or int64 with -1 for none, or double with NaN. */
+typedef struct {
+    void *data;
+    int is_wide, is_float;
+} kf_grid_numbers;
+
+static inline void kf_grid_store(kf_grid_numbers to, size_t index, int64_t moves) {
+    if (to.is_float)
+        ((double *)to.data)[index] = moves < 0 ? NAN : (double)moves;
+    else if (to.is_wide)
+        ((int64_t *)to.data)[index] = moves;
+    else
+        ((int32_t *)to.data)[index] = (int32_t)moves;
+}
+
 /* The fewest moves of the ordinary knight without blockers, or KF_UNREACHABLE. */
 int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end);
 
 size_t kf_grid_tile_count(const kf_grid *grid);
 
-/* Writes each tile's open squares. `blocked` is NULL, or has a bit for each square, lowest first,
- * with each row padded to whole bytes. */
-void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *open);
-
-/* The reverse: writes `blocked`. */
-void kf_grid_blockers(const kf_grid *grid, const uint64_t *open, uint8_t *blocked);
+/* Writes each tile's open squares. Pickles hold these, so their layout may never change. `blocked`
+ * has a bit for each square, lowest first, with each row padded to whole bytes. */
+void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open);
 
 /* A breadth-first search that can be paused, on a board of at most 2**28 squares. */
 typedef struct kf_grid_search kf_grid_search;
 
-/* Returns NULL if memory is short. Release the search with free(). `map` is NULL, or is indexed
+/* Returns NULL if memory is short. Release the search with free(). `map` has no data, or is indexed
  * [y][x] and gets the distance of each square that is reached. */
 kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_point start,
-                              int32_t *map);
+                              kf_grid_numbers map);
 
 /* Searches on for a few milliseconds, and returns the distance of `end`, KF_UNREACHABLE or
- * KF_GRID_UNFINISHED. Without an end it covers the board. Without a map it serves one end only. */
+ * KF_GRID_UNFINISHED. Without an end it covers the board. Several ends need a map of int32. */
 int32_t kf_grid_advance(kf_grid_search *search, const kf_point *end);
 
-int kf_grid_is_open(const kf_grid_search *search, kf_point square);
-int kf_grid_is_reached(const kf_grid_search *search, kf_point square);
+/* The same for the route from a square to the search's start. */
+int32_t kf_grid_advance_back(kf_grid_search *search, const kf_point *square);
 
 /* Whether a neighbour of a square `moves` + 1 moves away is `moves` away. Not with a map. */
 int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t moves);

@@ -37,10 +37,10 @@ struct kf_grid_search {
     size_t low, high; /* only the tiles with numbers between these have been set up */
     tile *tiles, **listed;
     uint64_t *phases; /* without a map: bit 1 of each square's distance */
-    int32_t *map;
+    kf_grid_numbers map;
     size_t map_offsets[64]; /* of a tile's squares from its first */
     patch *level;
-    size_t level_size;
+    size_t level_size, work; /* the latter in tiles, since the last pause */
     int32_t moves;
 };
 
@@ -51,23 +51,16 @@ size_t kf_grid_tile_count(const kf_grid *grid) {
     return (size_t)tiles_along(grid->width) * tiles_along(grid->height);
 }
 
-void kf_grid_open_tiles(const kf_grid *grid, const uint8_t *blocked, uint64_t *open) {
+void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open) {
     const size_t bytes = (size_t)(grid->width + 7) / 8, columns = tiles_along(grid->width);
     const uint64_t beyond = 0xffu << ((grid->width - 1) % 8 + 1) & 0xffu;
     memset(open, 0, kf_grid_tile_count(grid) * sizeof *open);
     for (size_t y = 0; y < (size_t)grid->height; y++) {
         uint64_t *const row = open + y / 8 * columns;
         for (size_t x = 0; x < bytes; x++)
-            row[x] |= (uint64_t)(0xff ^ (blocked ? blocked[y * bytes + x] : 0)) << y % 8 * 8;
+            row[x] |= (uint64_t)(uint8_t)~blocked[y * bytes + x] << y % 8 * 8;
         row[bytes - 1] &= ~(beyond << y % 8 * 8);
     }
-}
-
-void kf_grid_blockers(const kf_grid *grid, const uint64_t *open, uint8_t *blocked) {
-    const size_t bytes = (size_t)(grid->width + 7) / 8, columns = tiles_along(grid->width);
-    for (size_t y = 0; y < (size_t)grid->height; y++)
-        for (size_t x = 0; x < bytes; x++)
-            blocked[y * bytes + x] = (uint8_t)~(open[y / 8 * columns + x] >> y % 8 * 8);
 }
 
 static inline uint64_t first_files(int count) {
@@ -133,10 +126,11 @@ static void write_level(const kf_grid_search *search) {
     const size_t width = (size_t)search->grid->width;
     const size_t shift = search->odd && search->moves & 1 ? HALF * (width + 1) : 0;
     const int32_t moves = search->moves;
+    const kf_grid_numbers map = search->map;
     for (const patch *each = search->level; each < search->level + search->level_size; each++) {
         const size_t first = 8 * (each->row * width + each->column) - shift;
         for (uint64_t rest = each->squares; rest; rest &= rest - 1)
-            search->map[first + search->map_offsets[kf_internal_lowest(rest)]] = moves;
+            kf_grid_store(map, first + search->map_offsets[kf_internal_lowest(rest)], moves);
     }
 }
 
@@ -148,10 +142,10 @@ static void settle(kf_grid_search *search, arrivals next) {
         const uint64_t squares = each->arriving;
         search->level[index] = (patch){squares, number % search->columns, number / search->columns};
         *each = (tile){each->unseen & ~squares, 0};
-        if (!search->map && search->moves & 2) search->phases[each - search->tiles] |= squares;
+        if (!search->map.data && search->moves & 2) search->phases[each - search->tiles] |= squares;
     }
     search->level_size = next.size;
-    if (search->map) write_level(search);
+    if (search->map.data) write_level(search);
 }
 
 static uint64_t shifted_right(const uint64_t *open, size_t number) {
@@ -166,7 +160,7 @@ static void set_up(kf_grid_search *search, size_t number) {
         search->tiles[search->odd + number] =
             (tile){shifted_right(search->open, number) << 8 * HALF | below >> 8 * HALF, 0};
     }
-    if (!search->map) search->phases[number] = search->phases[search->odd + number] = 0;
+    if (!search->map.data) search->phases[number] = search->phases[search->odd + number] = 0;
 }
 
 static void step(kf_grid_search *search) {
@@ -197,7 +191,7 @@ static uint64_t bit_of(kf_point square) {
 }
 
 kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_point start,
-                              int32_t *map) {
+                              kf_grid_numbers map) {
     const size_t count = kf_grid_tile_count(grid);
     const size_t odd = grid->moves[0].x == -1 && grid->moves[0].y == -2 ? count : 0;
     /* Most of this is never touched. The list has room for `land` to write one ahead. */
@@ -223,7 +217,7 @@ kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_poin
     return search;
 }
 
-int kf_grid_is_open(const kf_grid_search *search, kf_point square) {
+static int is_open(const kf_grid_search *search, kf_point square) {
     return (search->open[tile_of(search, square)] & bit_of(square)) != 0;
 }
 
@@ -234,14 +228,10 @@ static int phase_of(const kf_grid_search *search, kf_point square) {
     const kf_point place = {square.x + is_shifted * HALF, square.y + is_shifted * HALF};
     const size_t number = tile_of(search, place), index = number + (is_shifted ? search->odd : 0);
     if (square.x == start.x && square.y == start.y) return 0;
-    if (number < search->low || number >= search->high || !kf_grid_is_open(search, square) ||
+    if (number < search->low || number >= search->high || !is_open(search, square) ||
         search->tiles[index].unseen & bit_of(place))
         return -1;
-    return !search->map && search->phases[index] & bit_of(place);
-}
-
-int kf_grid_is_reached(const kf_grid_search *search, kf_point square) {
-    return phase_of(search, square) >= 0;
+    return !search->map.data && search->phases[index] & bit_of(place);
 }
 
 int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t moves) {
@@ -249,10 +239,30 @@ int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t 
 }
 
 int32_t kf_grid_advance(kf_grid_search *search, const kf_point *end) {
-    for (size_t work = 0; !end || !kf_grid_is_reached(search, *end); step(search)) {
-        if (!search->level_size || (end && !kf_grid_is_open(search, *end))) return KF_UNREACHABLE;
-        if (work > TILES_BETWEEN_PAUSES) return KF_GRID_UNFINISHED;
-        work += search->level_size;
+    for (; !end || phase_of(search, *end) < 0; step(search)) {
+        if (!search->level_size || (end && !is_open(search, *end))) return KF_UNREACHABLE;
+        if (search->work > TILES_BETWEEN_PAUSES) {
+            search->work = 0;
+            return KF_GRID_UNFINISHED;
+        }
+        search->work += search->level_size;
     }
-    return search->map ? search->map[end->y * search->grid->width + end->x] : search->moves;
+    const int32_t *const map = search->map.data;
+    return map ? map[end->y * search->grid->width + end->x] : search->moves;
+}
+
+/* A route may begin on a blocked square but not end on one, so the two ways can differ. */
+int32_t kf_grid_advance_back(kf_grid_search *search, const kf_point *square) {
+    const kf_grid *const grid = search->grid;
+    if (square->x == search->start.x && square->y == search->start.y) return 0;
+    if (!is_open(search, search->start)) return KF_UNREACHABLE;
+    if (is_open(search, *square)) return kf_grid_advance(search, square);
+    int32_t least = KF_UNREACHABLE;
+    for (const kf_point *move = grid->moves; move < grid->moves + grid->move_count; move++) {
+        const kf_point next = {square->x + move->x, square->y + move->y};
+        const int32_t rest = kf_grid_holds(grid, next) ? kf_grid_advance(search, &next) : -1;
+        if (rest == KF_GRID_UNFINISHED) return rest;
+        if (rest >= 0 && (least < 0 || rest < least)) least = rest + 1;
+    }
+    return least;
 }
