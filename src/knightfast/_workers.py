@@ -3,8 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from itertools import count, islice
-from threading import Thread
+from itertools import islice
 from typing import TypeVar
 
 from knightfast._errors import as_integer, refusal
@@ -13,7 +12,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 MAX_WORKERS = 8
-"""One thread makes the items of `in_order`. It cannot feed more, and each worker costs memory."""
+"""One thread that reads the items of `in_order` cannot feed more, and each worker costs memory."""
 
 
 def parse_workers(value: object) -> int:
@@ -30,10 +29,10 @@ def parse_workers(value: object) -> int:
 
 
 def in_order(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
+    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int, most: int = MAX_WORKERS
 ) -> Generator[_Result, None, None]:
     """Like `map`, errors included, but a few items ahead. Closing it never waits for a thread."""
-    process, workers = os.getpid(), min(workers, MAX_WORKERS)
+    process, workers = os.getpid(), min(workers, most)
     for result in map(work, items) if workers == 1 else _ahead(work, items, workers):
         yield result
         if os.getpid() != process:  # a child lacks the threads, and shares the place in a file
@@ -66,29 +65,3 @@ def _ahead(
         raise
     finally:
         pool.shutdown(wait=may_wait, cancel_futures=may_wait)
-
-
-def share(work: Callable[[int], None], tasks: int, workers: int) -> None:
-    """Call `work` with each task's number, and raise the error of the first task that fails."""
-    waiting = count()
-    failures: dict[int, Exception] = {}
-
-    def take_tasks() -> None:
-        # Tasks are taken in order and finished once taken, so none before a failure is missed.
-        while not failures and (task := next(waiting)) < tasks:
-            try:
-                work(task)
-            except Exception as error:
-                failures[task] = error
-
-    helpers = [Thread(target=take_tasks) for _ in range(min(workers, tasks) - 1)]
-    try:
-        for helper in helpers:
-            helper.start()
-        take_tasks()  # tasks are short, so handing them out from here would cost a core
-    finally:
-        tasks = 0  # after Ctrl-C the helpers take no more
-        for helper in filter(Thread.is_alive, helpers):
-            helper.join()
-    if failures:
-        raise failures[min(failures)]

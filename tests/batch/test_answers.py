@@ -16,11 +16,14 @@ BLOCKED = np.bitwise_and(*GENERATOR.integers(0, 2**64, (2, 3000), np.uint64))
 EVERYTHING = {"path": True, "count": True}
 
 
+def routes(start, end, **how):
+    usual = {"ends": None, "blocked": None, "also_blocked": 0, "open_end": False, "bad": BadRows()}
+    return _answers.routes(start, end, **usual | how)
+
+
 @pytest.mark.parametrize("open_end", [False, True])
 def test_routes(open_end):
-    found = _answers.routes(
-        START, END, blocked=BLOCKED, also_blocked=28, open_end=open_end, **EVERYTHING
-    )
+    found = routes(START, END, blocked=BLOCKED, also_blocked=28, open_end=open_end, **EVERYTHING)
     rules = {"blocked": BLOCKED | np.uint64(28), "open_end": open_end}
     assert np.array_equal(found.distance, batch.distance(START, END, dtype=np.int8, **rules))
     assert np.array_equal(found.path, batch.path(START, END, **rules))
@@ -30,8 +33,8 @@ def test_routes(open_end):
 @pytest.mark.parametrize("open_end", [False, True])
 def test_routes_to_several_ends(open_end):
     ends = "b2 e4 e5 g7"
-    found = _answers.routes(
-        START, ends=kf.mask(ends), blocked=BLOCKED, open_end=open_end, **EVERYTHING
+    found = routes(
+        START, None, ends=kf.mask(ends), blocked=BLOCKED, open_end=open_end, **EVERYTHING
     )
     for row in range(300):
         rules = {"blocked": BLOCKED[row], "open_end": open_end}
@@ -42,7 +45,7 @@ def test_routes_to_several_ends(open_end):
 
 def test_bad_rows_are_listed():
     bad = BadRows()
-    found = _answers.routes([0, "z9", 0], [17, 17, 1.5], bad=bad)
+    found = routes([0, "z9", 0], [17, 17, 1.5], bad=bad)
     assert (found.distance.tolist(), found.path) == ([1, -2, -2], None)
     assert [(error.row, error.argument) for error in bad] == [(1, "start"), (2, "end")]
     assert bad[0].reason.startswith("start must be a square")

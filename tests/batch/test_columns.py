@@ -160,6 +160,23 @@ def test_elements_that_only_python_reads():
     assert batch.is_light(np.array(["\N{NO-BREAK SPACE}b1", "a1"])).tolist() == [True, False]
 
 
+@pytest.mark.parametrize("hold", [list, np.array, pa.array])
+def test_rare_spellings_are_read_beside_bad_ones(hold):
+    masks = ["+268435456", "0x" + "0" * 20 + "10000000", ",e4", "e4\N{EM SPACE}e4", "e4e4", "0x"]
+    assert_masks(hold(masks), [1 << 28] * 4 + [None] * 2)
+    starts, ends = hold(["\xa0a1", "\xa0a1", "z9"]), hold(["b3\xa0", "z9", "b3\xa0"])
+    assert batch.distance(starts, ends, errors="coerce", dtype="i1").tolist() == [1, -2, -2]
+    found = batch.position_distance("startpos", hold(["f3 f3", "e5\xa0f3"]))
+    assert found.distance.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("period", [1, 3, 64, 5000, 2**14, 2**14 + 1])
+def test_a_row_that_is_repeated(period):
+    ends = GENERATOR.integers(0, 64, period)
+    starts = GENERATOR.integers(0, 64, (50_000 // period, 1))
+    assert np.array_equal(batch.distance(starts, ends), batch.distance_map(starts[:, 0])[:, ends])
+
+
 def test_a_mixed_list_never_becomes_float():
     assert_masks([2**63 + 1, 1, -1], [2**63 + 1, 1, 2**64 - 1])
     assert batch.mask_distance([[2**63 + 1], [2**63]], "a1").tolist() == [[0], [6]]

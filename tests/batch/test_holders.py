@@ -77,7 +77,7 @@ def test_a_dictionary_whose_index_is_out_of_range():
 
 
 def test_bool8_is_bools():
-    flags = pa.ExtensionArray.from_storage(pa.bool8(), pa.array([0, 5], pa.int8()))
+    flags = pa.ExtensionArray.from_storage(pa.bool8(), pa.array([0, 1], pa.int8()))
     with pytest.raises(TypeError, match="got bool"):
         batch.distance(flags, "a1")
     assert batch.position_distance("startpos", "f6", side=flags).distance.tolist() == [1, 3]

@@ -35,6 +35,11 @@ def test_any_number_of_workers_gives_the_same(workers):
     assert threading.active_count() == threads
 
 
+def test_a_small_call_starts_no_threads(monkeypatch):
+    monkeypatch.delattr(threading.Thread, "start")
+    assert batch.position_distance([chess.STARTING_FEN] * 99, "e5", workers=2).distance[-1] == 2
+
+
 def test_many_threads_may_call_at_once():
     position = kf.Position(chess.STARTING_FEN)
     names = batch.square_name(START[:20_000]).tolist()

@@ -5,12 +5,8 @@ Its files share one namespace. It loads NumPy only when a column is asked about.
 """
 
 include "library.pxi"
-include "kernels.pxi"
-include "scratch.pxi"
 include "arrays.pxi"
-include "room.pxi"
 include "objects.pxi"
-include "wording.pxi"
 include "board.pxi"
 include "columns.pxi"
 include "arrow.pxi"

@@ -190,14 +190,10 @@ cdef class Board:
         cdef kf_terrain terrain = kf_knight_terrain(&position, square, compiled)
         return terrain.blocked, terrain.landings
 
-    cdef int place(self, OneRow *row, tuple rules) except -1:
+    cdef int pose(self, OneRow *row, target, knight, side, tuple rules) except -1:
         row.positions.rows, row.positions.boards = 1, &self.board
         row.positions.targets, row.positions.rules = &row.target, rules_of(rules)
         row.positions.knight, row.positions.side = &row.knight, &row.side
-        return 0
-
-    cdef int pose(self, OneRow *row, target, knight, side, tuple rules) except -1:
-        self.place(row, rules)
         read_value(target, KF_TARGET, "target", &row.target)
         row.knight, row.side = knight_of(knight), side_of(side)
         choose_knights(&self.board, row.knight, row.side)  # so the stage finds no fault
@@ -244,9 +240,8 @@ cdef class Board:
         cdef int64_t rows[64]
         cdef int8_t facts[KF_FACTS][64]
         cdef kf_report report = kf_report(0, &rows[0], &facts[0][0], 64)
-        self.place(&row, rules)
-        row.target = kf_target(0, 0)
-        if target is not None:
-            read_value(target, KF_TARGET, "target", &row.target)
+        self.pose(&row, 0 if target is None else target, None, True, rules)  # any side will do
+        if target is None:
+            row.target.squares = 0
         kf_report_positions(&kf_scalar, &row.positions, report, &row.knights, &faults)
         return [[facts[fact][at] for fact in range(KF_FACTS)] for at in range(row.knights.count)]

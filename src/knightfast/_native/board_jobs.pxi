@@ -50,9 +50,19 @@ cdef class PlayingJob(Job):
 cdef class BoardJob(PlayingJob):
     """Gives boards, each of which holds its own fault."""
 
+    cdef int fill(self, Bench *bench, kf_board *boards) except -1 nogil:
+        memcpy(boards, self.played(bench), bench.slab.rows * sizeof(kf_board))
+        return 0
+
     cdef int compute(self, Bench *bench) except -1 nogil:
-        memcpy(bench.results[0], self.played(bench), bench.slab.rows * sizeof(kf_board))
-        return blame_boards(bench)
+        cdef kf_board *boards = <kf_board *>bench.results[0]
+        cdef Py_ssize_t row
+        self.fill(bench, boards)
+        for row in range(bench.slab.rows):
+            if boards[row].turn == KF_FAULTY:
+                fault = kf_fault_of(boards + row)
+                kf_blame(faults_of(bench), row, 0, &fault)
+        return 0
 
     cdef int mark(self, Bench *bench, Py_ssize_t row) except -1:
         cdef kf_fault fault = bench.faults.fault[row]
@@ -68,18 +78,6 @@ cdef class BoardJob(PlayingJob):
         return 0
 
 
-cdef int blame_boards(Bench *bench) except -1 nogil:
-    """Note the faults that a slab's resulting boards hold."""
-    cdef const kf_board *boards = <const kf_board *>bench.results[0]
-    cdef kf_fault fault
-    cdef Py_ssize_t row
-    for row in range(bench.slab.rows):
-        if boards[row].turn == KF_FAULTY:
-            fault = kf_fault_of(boards + row)
-            kf_blame(faults_of(bench), row, 0, &fault)
-    return 0
-
-
 def boards(Form form, tuple values, plies, errors, workers):
     """Read positions, and play their moves."""
     cdef BoardJob job = BoardJob.__new__(BoardJob)
@@ -89,59 +87,41 @@ def boards(Form form, tuple values, plies, errors, workers):
 
 @cython.final
 @cython.internal
-cdef class BitboardJob(BoardJob):
-    """Takes the masks of the six kinds, White's, and the turn."""
+cdef class BuildingJob(BoardJob):
+    """Takes the masks of the six kinds, White's, and the turn; or `codes` in place of the masks."""
+
+    cdef ArrayColumn codes
 
     cdef int prepare(self) except -1:
+        if self.codes is not None:  # the first column then only gives the number of rows
+            self.unused, self.slab_rows = 0, CELL_ROWS // 16
+            if self.shape != self.codes.shape[:1]:
+                rule = f"one side, or a column that broadcasts to {self.codes.shape[:1]}"
+                raise ValueError(refusal("turn", rule, self.shape))
         return 0
 
-    cdef int compute(self, Bench *bench) except -1 nogil:
+    cdef int fill(self, Bench *bench, kf_board *boards) except -1 nogil:
         cdef uint64_t pieces[7]
         cdef Py_ssize_t row, index
+        turns = <const int8_t *>bench.values[self.form.argument_count - 1]
+        if self.codes is None:
+            for row in range(bench.slab.rows):
+                for index in range(7):
+                    pieces[index] = (<const uint64_t *>bench.values[index])[row]
+                kf_read_bitboards(pieces, turns[row], boards + row)
+            return 0
+        cells = <kf_cell *>reserve(&bench.spare, 64 * bench.slab.rows * sizeof(kf_cell))
+        self.codes.cells(Slab(64 * bench.slab.first, 64 * bench.slab.rows), &bench.rooms[0], cells)
         for row in range(bench.slab.rows):
-            for index in range(7):
-                pieces[index] = (<const uint64_t *>bench.values[index])[row]
-            turn = (<const int8_t *>bench.values[7])[row]
-            kf_read_bitboards(pieces, turn, <kf_board *>bench.results[0] + row)
-        return blame_boards(bench)
-
-
-def boards_of_bitboards(Form form, tuple values, errors):
-    """Join masks into boards."""
-    return (<Job>BitboardJob.__new__(BitboardJob)).answer(form, values, errors, 1)[0]
-
-
-@cython.final
-@cython.internal
-cdef class CodeJob(BoardJob):
-    """Takes the turn, after a column that only gives the number of rows."""
-
-    cdef ArrayColumn source
-
-    cdef int prepare(self) except -1:
-        self.unused = 0
-        self.slab_rows = CELL_ROWS // 16
-        if self.shape != self.source.shape[:1]:
-            rule = f"one side, or a column that broadcasts to {self.source.shape[:1]}"
-            raise ValueError(refusal("turn", rule, self.shape))
+            kf_read_codes(cells + 64 * row, turns[row], boards + row)
         return 0
 
-    cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef Slab slab = Slab(64 * bench.slab.first, 64 * bench.slab.rows)
-        cdef kf_cell *cells = <kf_cell *>reserve(&bench.spare, slab.rows * sizeof(kf_cell))
-        cdef Py_ssize_t row
-        self.source.cells(slab, &bench.rooms[0], cells)
-        for row in range(bench.slab.rows):
-            turn = (<const int8_t *>bench.values[1])[row]
-            kf_read_codes(cells + 64 * row, turn, <kf_board *>bench.results[0] + row)
-        return blame_boards(bench)
 
-
-def boards_of_codes(ArrayColumn codes not None, Form form, tuple values, errors):
-    """Read 64 integers a row."""
-    cdef CodeJob job = CodeJob.__new__(CodeJob)
-    job.source = codes
-    return job.answer(form, values, errors, 1)[0]
+def build_boards(Form form, tuple values, errors, ArrayColumn codes=None):
+    """Make boards of masks, or of 64 integers a row."""
+    cdef BuildingJob job = BuildingJob.__new__(BuildingJob)
+    job.codes = codes
+    return job.answer(form, values, errors, ONE)[0]
 
 
 cdef inline const kf_board *nth_board(PyArrayObject *boards, Py_ssize_t row) noexcept nogil:
@@ -160,22 +140,15 @@ def board_at(boards, Py_ssize_t row):
 
 def pieces(boards, str letters):
     """Return, for an array of boards, the squares that hold any of some FEN letters."""
-    cdef uint64_t wanted[2][KF_KING + 1]  # all squares or none, by side and kind
-    memset(wanted, 0, sizeof(wanted))
-    for letter in letters:
-        wanted[letter.isupper()][KF_PAWN + LETTERS.index(letter) % 6] = LARGEST_MASK
-    masks = numpy().empty(len(boards), "u8")
-    cdef uint64_t squares
-    cdef Py_ssize_t row, rows = len(boards)
-    cdef int kind
-    with nogil:
-        for row in range(rows):
-            board, squares = nth_board(raw(boards), row), 0
-            for kind in range(KF_PAWN, KF_KING + 1):
-                squares |= kf_pieces(board, kind) & (
-                    wanted[KF_WHITE][kind] & board.white | wanted[KF_BLACK][kind] & ~board.white
-                )
-            (<uint64_t *>PyArray_BYTES(raw(masks)))[row] = 0 if board.turn == KF_FAULTY else squares
+    masks = numpy().zeros(len(boards), "u8")
+    cdef uint64_t *out = <uint64_t *>PyArray_BYTES(raw(masks))
+    cdef int kind, side
+    for letter in set(letters):
+        kind, side = KF_PAWN + LETTERS.index(letter) % 6, letter.isupper()
+        for row in range(len(boards)):
+            board = nth_board(raw(boards), row)
+            if board.turn != KF_FAULTY:
+                out[row] |= kf_pieces(board, kind) & kf_side_pieces(board, side)
     return masks
 
 

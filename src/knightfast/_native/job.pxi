@@ -1,28 +1,23 @@
 # The course of every column call: broadcast, allocate, then slab by slab read, answer, and mark
 # or raise. No Python runs between two slabs.
 
+from time import perf_counter
+
 from knightfast._errors import BadRows, RowError, RowTypeError
 from knightfast._squares import parse_blocked
-from knightfast._workers import parse_workers, share
+from knightfast._workers import in_order, parse_workers
 
 cdef enum:
     MOST_ARGUMENTS = 8
     MOST_RESULTS = 4
     SLABS_IN_A_TASK = 16  # between two tasks, Ctrl-C is seen
 
-cdef dict ROLES = {
-    "square": KF_SQUARE,
-    "square or negative": KF_SQUARE_OR_NEGATIVE,
-    "square or blank": KF_SQUARE_OR_BLANK,
-    "side": KF_SIDE,
-    "turn": KF_TURN,
-    "mask": KF_MASK,
-    "blocked": KF_BLOCKED,
-    "target": KF_TARGET,
-    "target mask": KF_TARGET_MASK,
-    "moves": KF_MOVES,
-    "position": KF_POSITION,
-}
+cdef double SHARED_SECONDS = 0.003  # less work than this does not pay for starting threads
+
+cdef tuple ROLES = (  # in the order of kf_role
+    "square", "square or negative", "square or blank", "side", "turn", "mask", "blocked", "target",
+    "target mask", "moves", "position",
+)
 cdef object ONE = 1, RAISE = "raise"
 
 
@@ -51,7 +46,7 @@ cdef class Form:
         self.arguments, self.results, self.widens, self.adapt = arguments, results, widens, adapt
         self.argument_count = len(arguments)
         for index, (_, role) in enumerate(arguments):
-            self.roles[index] = ROLES[role]
+            self.roles[index] = <kf_role><int>ROLES.index(role)
         for index, result in enumerate(results):
             if result is not None:
                 self.invalid[index], self.row_sizes[index] = raw(result), result.nbytes
@@ -90,8 +85,8 @@ cdef struct Bench:
     char *results[MOST_RESULTS]  # NULL if one is not wanted
     kf_faults faults
     Room rooms[MOST_ARGUMENTS]
-    Cursor out
-    Buffer culprits, fault_list, staged, wide, spare, knights
+    PyObject *kept  # the list that the rooms share
+    Buffer fault_list, staged, spare
 
 
 @cython.internal
@@ -108,7 +103,7 @@ cdef class Job:
     cdef kf_cell constant_cells[MOST_ARGUMENTS]
     cdef PyArrayObject *results[MOST_RESULTS]
     cdef tuple shape
-    cdef Py_ssize_t rows, slab_rows, task_rows, slabs_in_a_task
+    cdef Py_ssize_t rows, slab_rows, slabs_in_a_task
     cdef int unused  # an argument that need not be read, or -1
     cdef bint widens  # whether the first result is given as floats
     cdef object staged_type  # the first result's dtype, if NumPy has to convert or scatter it
@@ -127,9 +122,6 @@ cdef class Job:
 
     cdef int compute(self, Bench *bench) except -1 nogil:
         raise NotImplementedError()
-
-    cdef object argument_of(self, const kf_fault *fault, int culprit):
-        return <object>self.names[culprit]
 
     cdef int mark(self, Bench *bench, Py_ssize_t row) except -1:
         """Replace a bad row's results."""
@@ -152,13 +144,10 @@ cdef class Job:
             self.coerces = parse_choice(errors, "errors", ("raise", "coerce")) == "coerce"
 
         arrays = self.allocate(out, dtype)
-        if threads == 1:
-            self.task_rows = self.slab_rows * self.slabs_in_a_task
-            self.work_on(0, self.rows)
-        elif self.rows:
-            slabs = self.rows // self.slab_rows // threads // 4
-            self.task_rows = self.slab_rows * max(1, min(slabs, self.slabs_in_a_task))
-            share(self.work, (self.rows - 1) // self.task_rows + 1, threads)
+        if threads > 1 and self.rows > 2 * self.slab_rows:
+            self.share(threads)
+        else:
+            self.work(0, self.rows)
         if out is not None and arrays[0] is not out:
             numpy().copyto(out, arrays[0])
         return arrays if out is None else [out]
@@ -166,49 +155,52 @@ cdef class Job:
     # ---- Before the first row ------------------------------------------------------------------
 
     cdef int take_arguments(self, tuple values) except -1:
-        cdef dict shapes = {}
-        self.held, self.slab_rows = [], INTEGER_ROWS
+        self.held, self.shape, self.rows, self.slab_rows = [], (), 1, INTEGER_ROWS
+        cdef bint is_one_shape = True
         for index in range(self.form.argument_count):
-            name, role = self.form.arguments[index][0], self.role_of(index, values)
+            name, role = (<tuple>self.form.arguments[index])[0], self.role_of(index, values)
             self.names[index], self.roles[index] = <PyObject *>name, role
             value = self.form.column_or_constant(index, values[index])
             if isinstance(value, Column):
-                self.columns[index], shapes[name] = <PyObject *>value, (<Column>value).shape
-                self.slab_rows = min(self.slab_rows, (<Column>value).slab_rows)
-            elif role != KF_BLOCKED:
+                column, self.columns[index] = <Column>value, <PyObject *>value
+                is_one_shape &= not self.shape or self.shape == column.shape
+                self.shape, self.slab_rows = column.shape, min(self.slab_rows, column.slab_rows)
+            elif role == KF_BLOCKED and (type(value) is not int or 0 < value < 64):
+                self.constants[index].mask = parse_blocked(value, name)
+            else:
                 cell = &self.constant_cells[index]
                 value = read_value(value, role, name, &self.constants[index], cell)
-            elif type(value) is not int or value:
-                self.constants[index].mask = parse_blocked(value, name)
             self.held.append(value)
-        return self.broadcast(shapes)
-
-    cdef int broadcast(self, dict shapes) except -1:
-        self.shape, self.rows = (), 1
-        for shape in shapes.values():
-            if self.shape and shape != self.shape:
-                self.shape = common_shape(shapes)
-                break
-            self.shape = shape
+        if not is_one_shape:
+            self.broadcast()
         for length in self.shape:
             self.rows *= <Py_ssize_t>length
+        return 0
+
+    cdef int broadcast(self) except -1:
+        held = zip(self.form.arguments, self.held)
+        shapes = {name: value.shape for (name, _), value in held if isinstance(value, Column)}
+        try:  # np.broadcast_shapes does the same, in twice the time
+            self.shape = numpy().broadcast(*[numpy().empty(s, "V0") for s in shapes.values()]).shape
+        except ValueError:
+            found = ", ".join([f"{name} {shape}" for name, shape in shapes.items()])
+            raise ValueError(f"the columns must broadcast to one shape, got {found}") from None
         for value in self.held:
             if type(value) is ArrayColumn:
                 (<ArrayColumn>value).stretch(self.shape)
         return 0
 
     cdef list allocate(self, out, dtype):
-        cdef list arrays = []
+        cdef list arrays = [None] * len(self.form.results)
         for index, row in enumerate(self.form.results):
-            if row is None:
-                arrays.append(None)
-                continue
-            shape = self.shape + row.shape if PyArray_NDIM(raw(row)) else self.shape
-            if index == 0:
-                arrays.append(self.first_result(row.dtype, shape, out, dtype))
-            else:
-                arrays.append(numpy().empty(shape, row.dtype))
-            self.results[index] = raw(arrays[index])
+            if row is not None:
+                shape = self.shape + row.shape if PyArray_NDIM(raw(row)) else self.shape
+                computed = <object>PyArray_DESCR(raw(row))
+                if index == 0:
+                    arrays[0] = self.first_result(computed, shape, out, dtype)
+                else:
+                    arrays[index] = numpy().empty(shape, computed)
+                self.results[index] = raw(arrays[index])
         return arrays
 
     cdef object first_result(self, computed, tuple shape, out, dtype):
@@ -238,43 +230,44 @@ cdef class Job:
             raise ValueError(refusal("out", f"of shape {shape}", out.shape))
         if not out.flags.writeable:
             raise ValueError("out must be writable, got a read-only array")
-        for value in self.held:
-            if isinstance(value, Column):
-                for memory in (<Column>value).borrowed():
-                    if numpy().may_share_memory(out, memory):
-                        return False
-        return True
+        columns = [value for value in self.held if isinstance(value, Column)]
+        return not any([(<Column>column).may_overlap(out) for column in columns])
 
     # ---- Slab by slab --------------------------------------------------------------------------
 
-    def work(self, Py_ssize_t task):
-        self.work_on(task * self.task_rows, min((task + 1) * self.task_rows, self.rows))
+    cdef int share(self, Py_ssize_t threads) except -1:
+        """Time one slab, and give the rest to threads if it is enough work."""
+        cdef Py_ssize_t slabs = (self.rows - 1) // self.slab_rows
+        began = perf_counter()
+        self.work(0, self.slab_rows)
+        cdef double shares = (perf_counter() - began) * slabs / SHARED_SECONDS
+        if shares < 1:
+            return self.work(self.slab_rows, self.rows)
+        step = self.slab_rows * (1 + (slabs - 1) // (threads * (1 + int(shares / threads))))
+        firsts = range(self.slab_rows, self.rows, step)
+        list(in_order(lambda first: self.work(first, first + step), firsts, threads, threads))
+        return 0
 
-    cdef int work_on(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+    cdef int work(self, Py_ssize_t first, Py_ssize_t stop) except -1:
         cdef Bench bench
         cdef Py_ssize_t pause
-        cdef int index
+        cdef list kept = []
         memset(&bench, 0, sizeof(bench))
-        bench.slab.first = first
+        bench.slab.first, bench.kept, stop = first, <PyObject *>kept, min(stop, self.rows)
         try:
             while bench.slab.first < stop:
-                pause = min(stop, bench.slab.first + self.task_rows)
+                pause = min(stop, bench.slab.first + self.slab_rows * self.slabs_in_a_task)
                 with nogil:
                     while bench.slab.first < pause:
+                        if PyList_GET_SIZE(bench.kept):
+                            with gil:
+                                kept.clear()
                         bench.slab.rows = min(self.slab_rows, pause - bench.slab.first)
                         self.answer_slab(&bench)
                         bench.slab.first += bench.slab.rows
                 PyErr_CheckSignals()
         finally:
-            for index in range(self.form.argument_count):
-                vacate(&bench.rooms[index])
-            close_cursor(&bench.out)
-            release(&bench.culprits)
-            release(&bench.fault_list)
-            release(&bench.staged)
-            release(&bench.wide)
-            release(&bench.spare)
-            release(&bench.knights)
+            vacate(&bench, self.form.argument_count)
         return 0
 
     cdef int answer_slab(self, Bench *bench) except -1 nogil:
@@ -286,7 +279,10 @@ cdef class Job:
             if self.columns[index] != NULL:
                 self.read(bench, index)
             elif bench.values[index] == NULL:  # no later slab is longer than the first
-                self.repeat(bench, index)
+                size = kf_value_size(self.roles[index])
+                bench.values[index] = tile(
+                    &bench.rooms[index].values, &self.constants[index], size, size * bench.slab.rows
+                )
         cdef bint is_staged = self.widens or self.staged_type is not None
         for index in range(MOST_RESULTS):
             size = self.form.row_sizes[index]
@@ -301,29 +297,18 @@ cdef class Job:
                 self.settle_faults(bench)
         return self.give(bench) if is_staged else 0
 
-    cdef int repeat(self, Bench *bench, int index) except -1 nogil:
-        cdef size_t size = kf_value_size(self.roles[index])
-        cdef size_t filled = size, total = size * bench.slab.rows
-        cdef char *values = reserve(&bench.rooms[index].values, total)
-        memcpy(values, &self.constants[index], size)
-        while filled < total:
-            memcpy(values + filled, values, min(filled, total - filled))
-            filled *= 2
-        bench.values[index] = values
-        return 0
-
     cdef int read(self, Bench *bench, int index) except -1 nogil:
         cdef PyObject *column = self.columns[index]
         cdef Room *room = &bench.rooms[index]
-        cdef Py_ssize_t rows = bench.slab.rows
+        cdef Py_ssize_t row, rows = bench.slab.rows
         cdef const char *elements
         cdef size_t width = (<Column>column).width
         room.role, room.name = self.roles[index], self.names[index]
-        room.has_cells, room.is_stale = False, True
+        room.has_cells, room.kept = False, bench.kept
 
         cdef char *values = reserve(&room.values, rows * kf_value_size(room.role))
         if (<Column>column).plain(bench.slab, room, &elements):
-            bench.values[index] = elements if (<Column>column).holds_boards else kf_read_integers(
+            bench.values[index] = elements if width == sizeof(kf_board) else kf_read_integers(
                 room.role, elements, width, (<Column>column).is_signed, rows, values
             )
             if bench.values[index] != NULL:
@@ -332,6 +317,13 @@ cdef class Job:
         (<Column>column).cells(bench.slab, room, cells)
         kf_read_cells(self.kernel, room.role, cells, rows, values, faults_of(bench), index)
         bench.values[index], room.has_cells = values, True
+        if bench.faults.count:
+            with gil:
+                for row in range(rows):
+                    value, fault = values + row * kf_value_size(room.role), &bench.faults.fault[row]
+                    if bench.faults.culprit[row] == index + 1:
+                        if read_rare(room.role, <object>room.name, cells[row], value, fault):
+                            bench.faults.culprit[row] = 0
         return 0
 
     cdef inline kf_cell cell_at(self, Bench *bench, int index, Py_ssize_t row) noexcept nogil:
@@ -343,20 +335,22 @@ cdef class Job:
 
     cdef int give(self, Bench *bench) except -1 nogil:
         """Move the slab's first result to its array, while it is still in the cache."""
-        cdef PyArrayObject *array = self.results[0]
         cdef Py_ssize_t per_row = PyArray_SIZE(self.form.invalid[0])
-        cdef Slab items = Slab(bench.slab.first * per_row, bench.slab.rows * per_row)
-        cdef size_t width = sizeof(float) if self.widens else PyArray_ITEMSIZE(self.form.invalid[0])
+        cdef Py_ssize_t first = bench.slab.first * per_row, count = bench.slab.rows * per_row
         cdef char *flat = bench.results[0]
         if self.widens:
             if self.staged_type is None:
-                flat = PyArray_BYTES(array) + items.first * width
+                flat = PyArray_BYTES(self.results[0]) + first * sizeof(float)
             else:
-                flat = reserve(&bench.wide, items.rows * width)
-            self.kernel.widen(<int8_t *>bench.results[0], items.rows, <float *>flat)
+                flat = reserve(&bench.spare, count * sizeof(float))
+            self.kernel.widen(<int8_t *>bench.results[0], count, <float *>flat)
         if self.staged_type is not None:
-            seek(&bench.out, array, items, <PyObject *>self.staged_type)
-            transfer(bench.out.iterator, flat, width, True)
+            with gil:
+                array = numpy().asarray(<object>self.results[0])
+                staged = flat[:count * self.staged_type.itemsize]
+                is_flat = array.ndim == 1 or array.flags.c_contiguous
+                items = array.reshape(-1) if is_flat else array.flat
+                items[first:first + count] = numpy().frombuffer(staged, self.staged_type)
         return 0
 
     cdef int settle_faults(self, Bench *bench) except -1:
@@ -377,7 +371,8 @@ cdef class Job:
     cdef object error_at(self, Bench *bench, Py_ssize_t row):
         cdef int index = bench.faults.culprit[row] - 1
         cdef const kf_fault *fault = bench.faults.fault + row
-        name, place = self.argument_of(fault, index), bench.slab.first + row
+        is_knights = fault.code in (KF_NOT_A_KNIGHT, KF_OTHER_SIDE)  # the rules blame the board
+        name, place = "knight" if is_knights else <object>self.names[index], bench.slab.first + row
         error = error_of(fault, self.roles[index], name, self.cell_at(bench, index, row))
         kind = RowTypeError if isinstance(error, TypeError) else RowError
         if len(self.shape) < 2:
@@ -385,18 +380,24 @@ cdef class Job:
         return kind(str(error), tuple(map(int, numpy().unravel_index(place, self.shape))), name)
 
 
-cdef tuple common_shape(dict shapes):
-    try:
-        return numpy().broadcast_shapes(*shapes.values())
-    except ValueError:
-        found = ", ".join([f"{name} {shape}" for name, shape in shapes.items()])
-        raise ValueError(f"the columns must broadcast to one shape, got {found}") from None
-
-
 cdef kf_faults *faults_of(Bench *bench) except NULL nogil:
     """Return the slab's faults. Most calls on integers never need their memory."""
     cdef size_t rows = bench.slab.rows
     if bench.faults.culprit == NULL:
-        bench.faults.fault = <kf_fault *>reserve(&bench.fault_list, rows * sizeof(kf_fault))
-        bench.faults.culprit = <uint8_t *>memset(reserve(&bench.culprits, rows), 0, rows)
+        bench.faults.fault = <kf_fault *>reserve(&bench.fault_list, rows * (sizeof(kf_fault) + 1))
+        bench.faults.culprit = <uint8_t *>memset(bench.faults.fault + rows, 0, rows)
     return &bench.faults
+
+
+cdef void vacate(Bench *bench, int rooms) noexcept:
+    for index in range(rooms):
+        room = &bench.rooms[index]
+        if room.iterator != NULL:
+            NpyIter_Deallocate(room.iterator)
+        release(&room.elements)
+        release(&room.text)
+        release(&room.cells)
+        release(&room.values)
+    release(&bench.fault_list)
+    release(&bench.staged)
+    release(&bench.spare)

@@ -5,15 +5,22 @@ from cpython.buffer cimport PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdlib cimport getenv
+from libc.string cimport memcpy, memset, strcmp
 
 from knightfast._errors import as_integer, is_bool, parse_choice, parse_flag, refusal, shown
 
 
 cdef extern from "fault.h" nogil:
+    """
+    #define KF_WORDING(code, wording) wording,
+    static const char *const kf_wordings[] = {KF_FAULTS(KF_WORDING)};
+    """
+    const char **kf_wordings
+
     enum:
-        KF_MAX_TEXT, KF_REFUSED, KF_NULL, KF_BAD_SIDE, KF_NOT_A_KNIGHT, KF_OTHER_SIDE
-        KF_FAULT_CODES
+        KF_MAX_TEXT, KF_REFUSED, KF_NULL, KF_BAD_TARGET, KF_BAD_SIDE, KF_NOT_A_KNIGHT
+        KF_OTHER_SIDE, KF_FAULT_CODES
 
     ctypedef struct kf_fault:
         uint8_t code, length
@@ -178,3 +185,27 @@ cdef extern from "rules/answers.h" nogil:
 MAX_PATH = KF_MAX_PATH
 UNREACHABLE, INVALID, NO_KNIGHT, NO_TARGET = KF_UNREACHABLE, KF_INVALID, KF_NO_KNIGHT, KF_NO_TARGET
 FREE, PINNED, IN_CHECK = KF_FREE, KF_PINNED, KF_IN_CHECK
+
+cdef int kernel_count = 0
+while kf_supported_kernel(kernel_count) != NULL:
+    kernel_count += 1
+
+
+cdef const kf_kernel *chosen_kernel() except NULL:
+    """Return the kernel that KNIGHTFAST_KERNEL names just now, or else the best."""
+    cdef const char *name = getenv("KNIGHTFAST_KERNEL")
+    for index in range(kernel_count):
+        if name == NULL or not name[0] or strcmp(name, kf_supported_kernel(index).name) == 0:
+            return kf_supported_kernel(index)
+    rule = f"a kernel that this CPU runs ({', '.join(kernels())})"
+    raise ValueError(refusal("KNIGHTFAST_KERNEL", rule, name.decode("utf-8", "replace")))
+
+
+def kernel():
+    """Return the name of the kernel in use."""
+    return chosen_kernel().name.decode()
+
+
+def kernels():
+    """Return the names of all the kernels that this CPU runs, best first."""
+    return [kf_supported_kernel(index).name.decode() for index in range(kernel_count)]

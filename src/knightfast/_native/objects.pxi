@@ -1,20 +1,21 @@
-# From Python objects to cells. Text and integers are left for the C readers to judge.
+# From Python objects to cells, and from a fault to its message. The C readers judge integers and
+# the usual spellings; the rest is for _squares.py.
 
 from cpython.float cimport PyFloat_Check
-from cpython.list cimport PyList_GET_ITEM
 from cpython.long cimport (
     PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask, PyLong_CheckExact
 )
-from cpython.unicode cimport (
-    PyUnicode_AsUTF8AndSize, PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH
-)
+from cpython.unicode cimport PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.math cimport isnan
 
-from knightfast._squares import is_bitboard, parse_ends, parse_mask, parse_square
+cdef tuple NAMES
+from knightfast._squares import NAMES, is_bitboard, parse_ends, parse_mask, parse_square
 
 
 cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object text)
+    Py_ssize_t PyList_GET_SIZE(PyObject *items) nogil
+    PyObject **PySequence_Fast_ITEMS(PyObject *items) nogil
 
 
 cdef str SIDE_RULE = "'white', 'black', True or False"
@@ -57,47 +58,35 @@ cdef inline bint read_plain_object(PyObject *item, kf_cell *cell) except -1:
 
 cdef object read_object(object item, kf_role role, object name, kf_cell *cell):
     """Fill a cell, and return what it points into. Raise if the item is of no use in this role."""
-    cdef Py_ssize_t length
-    cdef const char *text
     if read_ascii(<PyObject *>item, cell) or read_plain_object(<PyObject *>item, cell):
         return item
     if isinstance(item, str):
-        try:
-            text = PyUnicode_AsUTF8AndSize(item, &length)
-        except UnicodeEncodeError:
-            item = item.encode("utf-8", "surrogatepass")
-            text, length = item, len(item)
-        cell[0] = text_cell(text, length)
-        return item
+        text = <bytes>str.encode(item, "utf-8", "surrogatepass")
+        cell[0] = text_cell(<const char *>text, len(text))
+        return text
     if role == KF_POSITION_TO_PLAY and callable(getattr(item, "fen", None)):
         return read_object(parse_fen(item, name), role, name, cell)  # which says who may castle
     if role in (KF_POSITION, KF_POSITION_TO_PLAY) and (board := board_in(item)) is not None:
         cell[0] = kf_cell(<size_t>&(<Board>board).board, KF_BOARD)
         return board
-    if is_bool(item):
+    kind = type(item).__name__  # so that pandas and decimal need not be imported
+    if kind == "Decimal" and item.same_quantum(1):  # pandas' form of decimal(20,0)
+        return read_object(int(item), role, name, cell)
+    if kind == "NAType":
+        cell[0] = kf_cell(0, KF_MISSING)
+    elif is_bool(item):
         cell[0] = kf_cell(bool(item), KF_BOOL)
-    elif not read_plain_object_of(item, cell):
-        parsed = parse_object(item, role, name)
-        if isinstance(parsed, str):
-            return read_object(parsed, role, name, cell)
+    elif type(item) is not int and not is_bitboard(item) and as_integer(item) is not None:
+        return read_object(as_integer(item), role, name, cell)
+    elif isinstance(parsed := parse_object(item, role, name), str):
+        return read_object(parsed, role, name, cell)
+    else:
         cell[0] = kf_cell(parsed, KF_PARSED)
     return item
 
 
-cdef bint read_plain_object_of(object item, kf_cell *cell) except -1:
-    """Read what libraries have in place of an int or None, without importing them."""
-    kind = type(item).__name__
-    if kind == "NAType":
-        plain = None
-    elif kind == "Decimal" and item.same_quantum(1):  # pandas' form of decimal(20,0)
-        plain = int(item)
-    elif is_bitboard(item) or (plain := as_integer(item)) is None:
-        return False
-    return read_plain_object(<PyObject *>plain, cell)
-
-
 cdef object parse_object(object item, kf_role role, object name):
-    """Judge what is neither text nor a plain integer: return a square, a mask or a FEN."""
+    """Judge what the C readers do not: return a square, a mask or a FEN."""
     if role in (KF_MASK, KF_BLOCKED, KF_TARGET_MASK):
         return parse_mask(item, name)
     if role == KF_TARGET:
@@ -129,29 +118,26 @@ cdef object joined(object item, object name):
     return " ".join(item)
 
 
-cdef int read_objects(list items, kf_cell *cells, Room *room) except -1:
-    """Read a list that nothing else can change. A refused item's cell points to its error."""
-    cdef Py_ssize_t row
-    cdef dict seen = None  # broadcasting repeats items, and some are slow to read
-    keep(room, items)
-    for row in range(len(items)):
-        if read_ascii(PyList_GET_ITEM(items, row), cells + row):
-            continue
-        if read_plain_object(PyList_GET_ITEM(items, row), cells + row):
-            continue
-        if seen is None:
-            seen = {}
-        earlier = seen.setdefault(<size_t><PyObject *>items[row], row)
-        if earlier != row:
-            cells[row] = cells[<Py_ssize_t>earlier]
-            continue
-        try:
-            item = joined(items[row], <object>room.name) if room.role == KF_MOVES else items[row]
-            keep(room, read_object(item, room.role, <object>room.name, cells + row))
-        except (TypeError, ValueError) as error:
-            keep(room, error.with_traceback(None))
-            cells[row] = kf_cell(<size_t><PyObject *>error, KF_FOREIGN)
-    return 0
+cdef object value_of(kf_cell cell):
+    if cell.tag == KF_BOOL:
+        return cell.bits != 0
+    if cell.tag < 0:
+        return ~LARGEST_MASK + cell.bits if cell.tag == KF_NEGATIVE else cell.bits
+    try:
+        return text_of(cell)[:cell.tag].decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:
+        return text_of(cell)[:cell.tag].decode("utf-8", "replace")
+
+
+cdef bint read_rare(kf_role role, name, kf_cell cell, void *value, kf_fault *fault) except -1:
+    """Read text that a C reader has refused, if it is a rare spelling of squares or a mask."""
+    if cell.tag <= 0 or fault.code > KF_BAD_TARGET:
+        return False
+    try:
+        cell = kf_cell(parse_object(value_of(cell), role, name), KF_PARSED)
+    except ValueError:
+        return False
+    return kf_read_cell(role, cell, value, fault)
 
 
 cdef object read_value(object item, kf_role role, object name, void *value, kf_cell *source=NULL):
@@ -161,8 +147,38 @@ cdef object read_value(object item, kf_role role, object name, void *value, kf_c
     owner = read_object(item, role, name, &cell)
     if source != NULL:
         source[0] = cell
-    if kf_read_cell(role, cell, value, &fault):
+    if kf_read_cell(role, cell, value, &fault) or read_rare(role, name, cell, value, &fault):
         return owner
     if fault.code == KF_NULL:  # which here is just a wrong type
         parse_object(item, role, name)
     raise error_of(&fault, role, name, cell)
+
+
+cdef object error_of(const kf_fault *fault, kf_role role, name, kf_cell cell):
+    """Return the exception for a fault, in the words of Python's reader or else of fault.h."""
+    if cell.tag == KF_FOREIGN:
+        return <object><PyObject *><size_t>cell.bits
+    if fault.code == KF_REFUSED and cell.tag != KF_BOARD:
+        try:
+            parse_object(value_of(cell), role, name)
+        except (TypeError, ValueError) as error:
+            return error
+    cdef int room = sizeof(fault.part)
+    part = value_of(text_cell(fault.part, min(fault.length, room))) + "..." * (fault.length > room)
+    fields = {
+        "a": name,
+        "n": str(fault.number),
+        "m": f"{'Black' if fault.number % 2 else 'White'}'s move {fault.number // 2}",
+        "s": NAMES[fault.number % 64],
+        "p": shown(part),
+        "t": part,
+        "v": f", got {shown(value_of(cell))}" if cell.tag >= KF_NEGATIVE else "",
+    }
+    wording = kf_wordings[fault.code if fault.code < KF_FAULT_CODES else 0].decode()
+    opening, *rest = wording.split("%")
+    return ValueError(opening + "".join([fields[text[0]] + text[1:] for text in rest]))
+
+
+cdef object board_error(const kf_fault *fault):
+    """Return the exception for a fault whose text is no longer at hand."""
+    return error_of(fault, KF_POSITION, "fens", kf_cell(0, KF_BOARD))

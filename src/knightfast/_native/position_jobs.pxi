@@ -24,13 +24,9 @@ cdef class PositionJob(PlayingJob):
             choose_knights(&self.constants[FENS_AT].board, knight, side)
         return 0
 
-    cdef object argument_of(self, const kf_fault *fault, int culprit):
-        is_knights = fault.code in (KF_NOT_A_KNIGHT, KF_OTHER_SIDE)  # the rules blame the board
-        return <object>self.names[KNIGHT_AT if is_knights else culprit]
-
     cdef int compute(self, Bench *bench) except -1 nogil:
         cdef size_t rows = bench.slab.rows
-        cdef kf_knights *knights = <kf_knights *>reserve(&bench.knights, sizeof(kf_knights))
+        cdef kf_knights knights
         cdef kf_positions positions
         positions.rows, positions.boards, positions.rules = rows, self.played(bench), self.rules
         positions.targets = <const kf_target *>bench.values[TARGET_AT]
@@ -38,15 +34,15 @@ cdef class PositionJob(PlayingJob):
         positions.side = <const int8_t *>bench.values[SIDE_AT]
         cdef int8_t **results = <int8_t **>bench.results
         if self.collect is not None:
-            return self.report(bench, &positions, knights)
+            return self.report(bench, &positions, &knights)
         if self.form.row_sizes[0] == 64:
-            kf_map_positions(self.kernel, &positions, results[0], knights, faults_of(bench))
+            kf_map_positions(self.kernel, &positions, results[0], &knights, faults_of(bench))
             return 0
         answers = kf_answers(results[0], results[1], results[2], <int64_t *>results[3])
         if answers.distance == NULL:
             answers.distance = <int8_t *>reserve(&bench.spare, 2 * rows)
             answers.knight = answers.distance + rows
-        kf_answer_positions(self.kernel, &positions, answers, knights, faults_of(bench))
+        kf_answer_positions(self.kernel, &positions, answers, &knights, faults_of(bench))
         return 0
 
     cdef int report(

@@ -48,7 +48,7 @@ def routes(str question, Form form, tuple values, open_end, out, dtype, errors, 
     cdef kf_question asked = ROUTE_QUESTIONS[question]
     cdef bint is_open = flag_of(open_end, "open_end")
     is_plain = out is None and errors is RAISE and workers is ONE
-    if is_plain and (dtype is None or dtype is numpy().int8):
+    if is_plain and (dtype is None or dtype is _int8_type):
         if (result := few_routes(asked, form, values, is_open)) is not None:
             return widened(result) if form.widens and dtype is None else result
     job = RouteJob.__new__(RouteJob)

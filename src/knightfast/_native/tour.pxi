@@ -1,8 +1,5 @@
 # The best order in which to visit some stops: Held and Karp's dynamic programme.
 
-from libc.stdint cimport uint32_t
-from libc.stdlib cimport free, malloc
-
 cdef enum:
     MOST = 20
     FAR = 0x3fff  # beyond any walk, yet a leg can be added to it in a short
@@ -26,23 +23,17 @@ def best_order(list first_legs, list legs):
             leg[here][there] = row[there]
 
     # rest[todo * stops + s]: the fewest moves that begin on s and land on all of the set `todo`.
-    cdef short *rest = <short *>malloc(sizeof(short) * ((<size_t>stops << stops) + 1))
-    if rest == NULL:
-        raise MemoryError
-    cdef uint32_t todo = (<uint32_t>1 << stops) - 1
-    try:
-        with nogil:
-            fill(rest, leg, stops)
-        order = []
-        here = stops
-        while todo:
-            costs = [leg[here][there] + rest[todo * stops + there] for there in range(stops)]
-            here = costs.index(min(costs))
-            order.append(here)
-            todo ^= <uint32_t>1 << here
-        return order
-    finally:
-        free(rest)
+    memory = bytearray(sizeof(short) * (stops << stops))
+    cdef short *rest = <short *><char *>memory
+    with nogil:
+        fill(rest, leg, stops)
+    order, here, todo = [], stops, (1 << stops) - 1
+    while todo:
+        costs = [leg[here][there] + rest[todo * stops + there] for there in range(stops)]
+        here = costs.index(min(costs))
+        order.append(here)
+        todo ^= 1 << here
+    return order
 
 
 cdef void fill(short *rest, short[MOST + 1][MOST] leg, int stops) noexcept nogil:

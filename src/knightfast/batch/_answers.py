@@ -1,7 +1,7 @@
-"""All of a row's answers from one search, for tables and frames.
+"""All of a row's answers from one search, for tables.
 
-Columns are as in `batch`, and distances are int8, with codes. A bad row raises; or, if `bad` is
-given, is marked as by errors="coerce" and has its error added there.
+Arguments are as in `batch`, and distances are int8, with codes. A bad row is marked as by
+errors="coerce", and has its error added to `bad`.
 """
 
 from typing import Any, NamedTuple
@@ -27,77 +27,40 @@ class Answers(NamedTuple):
 
 
 def routes(
-    start: ColumnLike,
-    end: ColumnLike = None,
-    *,
-    ends: int | None = None,
-    blocked: ColumnLike = None,
-    also_blocked: int = 0,
-    open_end: bool = False,
-    path: bool = False,
-    count: bool = False,
-    bad: BadRows | None = None,
+    start: ColumnLike, end: ColumnLike, *, ends: int | None, blocked: ColumnLike, **how: Any
 ) -> Answers:
     """Search to `end`, or to the nearest of the mask `ends`. `also_blocked` is for every row."""
-    roles = ROUTE if ends is None else ROUTE | {"end": "mask"}
-    asked = form(roles, DISTANCE, PATH if path else None, COUNT if count else None)
-    values = start, end if ends is None else ends, blocked
-    distance, *traced = native.route_answers(asked, values, also_blocked, open_end, _errors(bad))
-    return Answers(distance, None, *traced)
+    roles, end = (ROUTE, end) if ends is None else (ROUTE | {"end": "mask"}, ends)
+    asked, values = form(roles, DISTANCE, *_traces(how)), (start, end, blocked)
+    found = native.route_answers(asked, values, how["also_blocked"], how["open_end"], how["bad"])
+    return Answers(found[0], None, *found[1:])
 
 
-def positions(
-    fens: ColumnLike,
-    target: ColumnLike,
-    *,
-    moves: ColumnLike = None,
-    plies: int | None = None,
-    knight: ColumnLike = None,
-    side: ColumnLike = None,
-    avoid: str = "occupied",
-    capture: bool = True,
-    safe_end: bool = True,
-    legal: bool = True,
-    path: bool = False,
-    count: bool = False,
-    bad: BadRows | None = None,
-) -> Answers:
+def positions(fens: ColumnLike, target: ColumnLike, *, bad: BadRows, **how: Any) -> Answers:
     """Search from each position's best knight."""
-    asked = form(POSITION, DISTANCE, SQUARE, PATH if path else None, COUNT if count else None)
-    values, rules = (
-        (column_of(fens), moves, target, knight, side),
-        (avoid, capture, safe_end, legal),
-    )
-    return Answers(*native.positions(asked, values, plies, rules, _errors(bad), 1, np.int8))
+    asked = form(POSITION, DISTANCE, SQUARE, *_traces(how))
+    values = column_of(fens), how.get("moves"), target, how.get("knight"), how.get("side")
+    flags = (how.get(rule, True) for rule in ("capture", "safe_end", "legal"))
+    rules = native.parse_rules(how.get("avoid", "occupied"), *flags)
+    return Answers(*native.positions(asked, values, how.get("plies"), rules, bad, 1, np.int8))
 
 
 def each_knight(
-    fens: ColumnLike,
-    target: ColumnLike = None,
-    *,
-    moves: ColumnLike = None,
-    plies: int | None = None,
-    path: bool = False,
-    count: bool = False,
-    bad: BadRows | None = None,
-    **rules: Any,
+    fens: ColumnLike, target: ColumnLike, *, path: bool, count: bool, bad: Any, **rules: Any
 ) -> tuple[PositionReport, Answers]:
     """Report on every knight, and give each entry's answers. A bad row has one, on square -1."""
-    report = position_report(
-        fens, target, moves=moves, plies=plies, dtype=np.int8, errors=_errors(bad), **rules
-    )
+    report = position_report(fens, target, dtype=np.int8, errors=bad, **rules)
     if not (path or count):
         return report, Answers(report.distance, report.square, None, None)
 
     # A report does not keep its searches, so each entry is asked about by itself.
+    moves, plies = rules.pop("moves", None), rules.pop("plies", None)
     entries = boards(fens, moves=moves, plies=plies, errors="coerce")[report.row]
     target = target.take(report.row) if hasattr(target, "take") else target
-    knight = report.square  # whose -1 makes a bad row's entry bad here too
-    found = positions(
-        entries, target, knight=knight, path=path, count=count, bad=BadRows(), **rules
-    )
-    return report, found._replace(knight=knight)
+    rules["knight"] = report.square  # whose -1 makes a bad row's entry bad here too
+    found = positions(entries, target, path=path, count=count, bad=BadRows(), **rules)
+    return report, found._replace(knight=report.square)
 
 
-def _errors(bad: BadRows | None) -> Any:
-    return "raise" if bad is None else bad
+def _traces(how: dict[str, Any]) -> tuple[Any, Any]:
+    return PATH if how.get("path") else None, COUNT if how.get("count") else None

@@ -63,7 +63,7 @@ class Boards:
         `turn` is a side or a column of sides, which may also hold bools, or 1, 0 and -1 for none.
         """
         values = pawns, knights, bishops, rooks, queens, kings, white, turn
-        return cls._of(native.boards_of_bitboards(_FROM_BITBOARDS, values, errors))
+        return cls._of(native.build_boards(_FROM_BITBOARDS, values, errors))
 
     @classmethod
     def from_squares(cls, codes: Any, *, turn: ColumnLike = None, errors: Errors = "raise") -> Self:
@@ -76,10 +76,9 @@ class Boards:
             raise ValueError(refusal("codes", "of shape (n, 64) or (n, 8, 8)", codes.shape))
         if codes.dtype.kind not in "iu" and codes.size:
             raise TypeError(refusal("codes", "integers", codes.dtype))
-        nulls = np.ma.getmaskarray(codes) if np.ma.is_masked(codes) else None
-        rows = np.broadcast_to(0, len(codes))
-        column = native.ArrayColumn(codes, nulls)
-        return cls._of(native.boards_of_codes(column, _FROM_SQUARES, (rows, turn), errors))
+        known = np.ma.filled(codes, 13)  # so a masked code is a bad one
+        column, rows = native.ArrayColumn(known), np.broadcast_to(0, len(codes))
+        return cls._of(native.build_boards(_FROM_SQUARES, (rows, turn), errors, column))
 
     def __len__(self) -> int:
         return len(self._rows)

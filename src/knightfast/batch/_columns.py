@@ -1,21 +1,17 @@
 """Which of a call's values are columns, and of what kind. The extension then reads them."""
 
-import array as builtin_array
 import sys
+from array import array
 from collections.abc import Iterator, Sequence
 from operator import methodcaller
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knightfast._errors import as_integer, is_bool, refusal
 from knightfast._native import ArrayColumn, ArrowColumn, Column, ObjectColumn
-from knightfast._squares import NUMBERS, is_bare_number, is_null, parse_mask
+from knightfast._squares import NUMBERS, is_bare_number, is_null
 
-Array: TypeAlias = NDArray[Any]
-
-_FEW_CATEGORIES = 1 << 15  # so many are turned into objects once, rather than slab by slab
 _FLOAT_ADVICE = (
     ": a float keeps only 53 of a mask's 64 bits. Integers turn into floats when NumPy mixes "
     "large and small Python ints, and in pandas after one null, iterrows() or the pyarrow CSV "
@@ -34,142 +30,112 @@ _PAIR_ADVICE = "for a file and a rank use kf.square(file=..., rank=...), and for
 
 def adapt(name: str, role: str, value: Any) -> Any:
     """Return a Column for a value that is one; any other stands for every row."""
-    return _Argument(name, role).adapt(value)
-
-
-class _Argument:
-    def __init__(self, name: str, role: str) -> None:
-        self._name, self._role = name, role
-
-    def adapt(self, value: Any) -> Any:
-        if value is None or isinstance(value, str | int | bytes | bytearray | np.generic | Column):
-            return value
-        if isinstance(value, np.ndarray):
-            return self._of_array(value) if value.ndim else value[()]
-        if isinstance(value, builtin_array.array | memoryview):
-            return self.adapt(np.asarray(value))
-        if isinstance(value, Sequence):
-            return self._of_sequence(value if isinstance(value, list | tuple) else list(value))
-        if (column := self._of_pandas(value)) is not None:
-            return column
-        # Arrow is flat and labelled arrays may not be, but xarray offers both.
-        is_labelled = hasattr(type(value), "dims") and hasattr(value, "__array__")
-        if _exports_arrow(value) and not is_labelled:
-            return self._of_arrow(value)
-        if hasattr(value, "__array__"):
-            return self.adapt(np.asarray(value))
-        if isinstance(value, Iterator) and not hasattr(value, "__int__"):
-            advice = "make a list of it for a column, or a set for one mask"
-            raise TypeError(refusal(self._name, "a column or one value", value, advice))
+    if value is None or isinstance(value, str | int | bytes | bytearray | np.generic | Column):
         return value
-
-    def _check(self, foreign_type: str | None) -> None:
-        """Refuse a column that holds neither integers nor text."""
-        if foreign_type and not (foreign_type == "bool" and self._role in ("side", "turn")):
-            holds_masks = self._role in ("mask", "blocked", "target mask")
-            advice = _FLOAT_ADVICE if foreign_type == "float" and holds_masks else ""
-            raise TypeError(
-                f"{self._name} must be a column of integers or text, got {foreign_type}{advice}"
-            )
-
-    def _check_width(self, holds_bytes: bool) -> None:
-        if holds_bytes and self._role == "blocked":
-            raise ValueError(f"{self._name} must not hold 8-bit integers: {_BYTES_ADVICE}")
-
-    def _of_arrow(self, value: Any) -> Column:
-        column = ArrowColumn(value)
-        if self._role == "moves" and column.foreign_type == "a list in each row":
-            for method in ("to_pylist", "to_list"):  # pyarrow's and polars'
-                if hasattr(value, method):
-                    return ObjectColumn(value, methodcaller(method))
-        self._check(column.foreign_type)
-        self._check_width(column.holds_bytes)
+    if isinstance(value, np.ndarray):
+        return _of_array(name, role, value) if value.ndim else value[()]
+    if isinstance(value, Sequence) and not isinstance(value, memoryview | array):
+        return _of_sequence(name, role, value if isinstance(value, list | tuple) else list(value))
+    if (column := _of_pandas(name, role, value)) is not None:
         return column
+    # Arrow is flat and labelled arrays may not be, but xarray offers both.
+    is_arrow = hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
+    if is_arrow and not hasattr(type(value), "dims"):
+        return _of_arrow(name, role, value)
+    if hasattr(value, "__array__") or isinstance(value, memoryview | array):
+        return adapt(name, role, np.asarray(value))
+    if isinstance(value, Iterator) and not hasattr(value, "__int__"):
+        advice = "make a list of it for a column, or a set for one mask"
+        raise TypeError(refusal(name, "a column or one value", value, advice))
+    return value
 
-    def _of_array(self, array: Array, nulls: Array | None = None) -> Column:
-        if isinstance(array, np.ma.MaskedArray):
-            mask = np.ma.getmask(array)
-            return self._of_array(array.data, mask if isinstance(mask, np.ndarray) else None)
-        if array.dtype.kind not in "iuO" and _is_void(array, nulls):
-            return ArrayColumn(np.broadcast_to(np.array(None), array.shape))
-        self._check(_foreign_type(array.dtype))
-        self._check_width(_is_byte(array.dtype))
-        if not array.itemsize:  # NumPy's iterator takes no text without a width
-            return ArrayColumn(np.broadcast_to("", array.shape), nulls)
-        if array.dtype.kind != "T":
-            return ArrayColumn(array, nulls)
-        if array.ndim > 1 or nulls is not None:  # only NumPy itself can read a StringDType
-            return ArrayColumn(array.astype(object), nulls)
-        return ObjectColumn(array, np.ndarray.tolist)
 
-    def _of_sequence(self, items: Sequence[Any]) -> Column:
-        if self._role == "blocked" and _may_be_squares(items):
-            rule = "a column of masks or one mask"
-            raise ValueError(refusal(self._name, rule, items, _SQUARES_ADVICE))
-        holds_squares = self._role.startswith("square") or self._role == "target"
-        if holds_squares and items and (_is_pair(items) or all(map(_is_pair, items))):
-            raise TypeError(refusal(self._name, "squares, not pairs", items, _PAIR_ADVICE))
-        if items and _is_nested(items[0]):
-            return self._of_nested(items)
-        if items and is_bool(items[0]) and all(map(is_bool, items)):
-            self._check("bool")
-        elif items and isinstance(items[0], float) and all(isinstance(x, float) for x in items):
-            self._check("float" if any(x == x for x in items) else None)
-        return ObjectColumn(items)
+def _check(name: str, role: str, holds: str | None) -> None:
+    """Refuse a column that holds what is of no use in a role. None is for what always may be."""
+    if holds == "8-bit" and role == "blocked":
+        raise ValueError(f"{name} must not hold 8-bit integers: {_BYTES_ADVICE}")
+    if holds not in (None, "8-bit") and not (holds == "bool" and role in ("side", "turn")):
+        is_inexact = holds == "float" and role in ("mask", "blocked", "target mask")
+        advice = _FLOAT_ADVICE if is_inexact else ""
+        raise TypeError(f"{name} must be a column of integers or text, got {holds}{advice}")
 
-    def _of_nested(self, items: Sequence[Any]) -> Column:
-        # As objects, so that Python's ints never pass through float64.
-        try:
-            nested = np.array(self._listed(items), dtype=object)
-        except ValueError:
-            nested = None
-        if nested is None or any(map(_is_nested, nested.flat)):
+
+def _held_by(dtype: Any) -> str | None:
+    if dtype.kind in "iu":
+        return "8-bit" if dtype.itemsize == 1 else None
+    return None if dtype.kind in "SUTO" else {"f": "float", "b": "bool"}.get(dtype.kind, str(dtype))
+
+
+def _of_arrow(name: str, role: str, value: Any) -> Column:
+    column = ArrowColumn(value)
+    if role == "moves" and column.holds == "a list in each row":
+        for method in ("to_pylist", "to_list"):  # pyarrow's and polars'
+            if hasattr(value, method):
+                return ObjectColumn(value, methodcaller(method))
+    _check(name, role, column.holds)
+    return column
+
+
+def _of_array(name: str, role: str, values: Any) -> Column:
+    has_nulls = type(values) is not np.ndarray and np.ma.is_masked(values)
+    values, kind = values if has_nulls else np.asarray(values), values.dtype.kind
+    if kind not in "iuO":  # NumPy and pandas make a column of floats if there is nothing in it
+        is_void = not values.size or (has_nulls and values.mask.all())
+        if is_void or (kind == "f" and np.isnan(np.fmax.reduce(np.asarray(values), None))):
+            return ArrayColumn(np.broadcast_to(np.array(None), values.shape))
+    _check(name, role, _held_by(values.dtype))
+    if not values.itemsize:  # NumPy's iterator takes no text without a width
+        return ArrayColumn(np.broadcast_to("", values.shape))
+    if not has_nulls and kind != "T":
+        return ArrayColumn(values.view(np.uint8) if kind == "b" else values)
+    if values.ndim == 1:  # only NumPy itself can read these
+        return ObjectColumn(values, methodcaller("tolist"))
+    return ArrayColumn(np.array(values.tolist(), object))
+
+
+def _of_pandas(name: str, role: str, value: Any) -> Column | None:
+    if (pandas := sys.modules.get("pandas")) is None:
+        return None
+    if isinstance(value, pandas.Series | pandas.Index):
+        value = value.values if isinstance(value.dtype, np.dtype) else value.array
+    elif not isinstance(value, pandas.api.extensions.ExtensionArray):
+        return None
+    if isinstance(value, pandas.arrays.ArrowExtensionArray):
+        return _of_arrow(name, role, value.__arrow_array__())
+    if hasattr(value, "_data") and hasattr(value, "_mask"):  # nullable; it has no public name
+        values = np.ma.array(value._data, mask=value._mask) if value._mask.any() else value._data
+        return _of_array(name, role, values)
+    if not isinstance(value, pandas.Categorical):
+        return _of_array(name, role, np.asarray(value))
+    _check(name, role, _held_by(value.categories.dtype) if len(value.categories) else None)
+    categories = np.fromiter([*value.categories, None], object)  # a null's code is -1
+    return ObjectColumn(value.codes, lambda codes: categories[codes].tolist())
+
+
+def _of_sequence(name: str, role: str, items: Sequence[Any]) -> Column:
+    if role == "blocked" and _may_be_squares(items):
+        raise ValueError(refusal(name, "a column of masks or one mask", items, _SQUARES_ADVICE))
+    holds_squares = role.startswith("square") or role == "target"
+    if holds_squares and items and (_is_pair(items) or all(map(_is_pair, items))):
+        raise TypeError(refusal(name, "squares, not pairs", items, _PAIR_ADVICE))
+    if items and _is_nested(items[0]):
+        nested = np.array(_listed(items), dtype=object)  # so that no int passes through a float
+        if any(map(_is_nested, nested.flat)):
             advice = "for several squares in one row, use a set or a text"
-            raise ValueError(refusal(self._name, "nested lists of equal lengths", items, advice))
+            raise ValueError(refusal(name, "nested lists of equal lengths", items, advice))
         return ArrayColumn(nested)
-
-    def _listed(self, item: Any) -> Any:
-        """Return nested lists, with None for what a masked array masks."""
-        if isinstance(item, list | tuple):
-            return [self._listed(each) for each in item] if item and _is_nested(item[0]) else item
-        return np.asanyarray(item).tolist() if _is_nested(item) else item
-
-    def _of_pandas(self, value: Any) -> Column | None:
-        pandas = sys.modules.get("pandas")
-        if pandas is None:
-            return None
-        if isinstance(value, pandas.Series | pandas.Index):
-            if isinstance(value.dtype, np.dtype):
-                return self._of_array(np.asarray(value.values))
-            value = value.array
-        if isinstance(value, pandas.arrays.ArrowExtensionArray):
-            return self._of_arrow(value.__arrow_array__())
-        if not isinstance(value, pandas.api.extensions.ExtensionArray):
-            return None
-        if hasattr(value, "_data") and hasattr(value, "_mask"):  # nullable; it has no public name
-            return self._of_array(value._data, value._mask)
-        if isinstance(value, pandas.arrays.NumpyExtensionArray):  # which holds Python strings too
-            return self._of_array(np.asarray(value))
-        dtype = getattr(value.dtype, "categories", value).dtype
-        foreign_type = _foreign_type(dtype)
-        self._check_width(_is_byte(dtype))
-        self._check(None if foreign_type and value.isna().all() else foreign_type)
-        codes = value.codes if isinstance(value, pandas.Categorical) else None
-        if codes is None or len(value.categories) > _FEW_CATEGORIES:
-            return ObjectColumn(value, _objects_of, codes)
-        categories = np.fromiter([*value.categories, None], object)
-        return ObjectColumn(codes, lambda part: categories[part].tolist(), codes)
+    if items and all(map(is_bool, items)):
+        _check(name, role, "bool")
+    elif all(isinstance(item, float) for item in items) and not all(map(is_null, items)):
+        _check(name, role, "float")
+    return ObjectColumn(items)
 
 
-def _objects_of(part: Any) -> list[Any]:
-    """The nulls are taken out first, or pandas would turn the integers into floats."""
-    objects, is_present = np.full(len(part), None), ~np.asarray(part.isna())
-    objects[is_present] = np.asarray(part[is_present])
-    return list(objects)
-
-
-def _exports_arrow(value: object) -> bool:
-    return hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
+def _listed(item: Any) -> Any:
+    """Return nested lists, with None for what a masked array masks."""
+    if isinstance(item, list | tuple):
+        return [_listed(each) for each in item] if item and _is_nested(item[0]) else item
+    return np.asanyarray(item).tolist() if _is_nested(item) else item
 
 
 def _is_nested(item: object) -> bool:
@@ -178,48 +144,25 @@ def _is_nested(item: object) -> bool:
     return isinstance(item, list | tuple) or (is_array and "pandas" not in type(item).__module__)
 
 
-def _foreign_type(dtype: Any) -> str | None:
-    names = {"f": "float", "b": "bool"}
-    return None if dtype.kind in "iuSUTO" else names.get(dtype.kind, str(dtype))
-
-
-def _is_void(array: Array, nulls: Array | None) -> bool:
-    """Tell an array with nothing in it: NumPy and pandas make those of floats."""
-    if not array.size or (nulls is not None and nulls.all()):
-        return True
-    return array.dtype.kind == "f" and bool(np.isnan(np.fmax.reduce(array, axis=None)))
-
-
-def _is_byte(dtype: Any) -> bool:
-    return dtype.kind in "iu" and getattr(dtype, "subtype", dtype).itemsize == 1
-
-
-def _is_pair(value: object) -> bool:
+def _is_pair(value: Any) -> bool:
     """Tell a tuple that may be a file and a rank, counted from 0 or from 1."""
-    if not isinstance(value, tuple) or len(value) != 2:
-        return False
-    return all(as_integer(each) in range(9) for each in value)
+    is_two = isinstance(value, tuple) and len(value) == 2
+    return is_two and all(as_integer(each) in range(9) for each in value)
 
 
-def _may_be_squares(items: Sequence[Any]) -> bool:
-    """Tell lists that hold only single names, or only bare numbers below 64 and not just zeros."""
-    found = False
-    for item in _leaves(items):
-        if isinstance(item, str) and item.strip().lower() in NUMBERS:
-            found = True
-        elif not is_null(item):
-            try:
-                if not is_bare_number(item) or (number := parse_mask(item, "blocked")) >= 64:
-                    return False
-            except ValueError:
-                return False
-            found |= number > 0
-    return found
-
-
-def _leaves(items: Sequence[Any]) -> Iterator[Any]:
+def _may_be_squares(items: Sequence[Any]) -> bool | None:
+    """Tell lists of only single names and bare numbers below 64; None if all is zeros and nulls."""
+    found = None
     for item in items:
         if isinstance(item, list | tuple):
-            yield from _leaves(item)
-        elif type(item) is not int or item:
-            yield item
+            is_square = _may_be_squares(item)
+        elif type(item) is int:
+            is_square = 0 < item < 64 if item else None
+        elif is_bare_number(item):  # float() takes text of any length
+            is_square = 0 < float(item) < 64 if float(item) else None
+        else:
+            is_square = None if is_null(item) else str(item).strip().lower() in NUMBERS
+        if is_square is False:
+            return False
+        found = found or is_square
+    return found

@@ -3,19 +3,6 @@
 #include "fen.h"
 #include "squares.h"
 
-size_t kf_value_size(kf_role role) {
-    switch (role) {
-    case KF_MASK:
-    case KF_BLOCKED: return sizeof(uint64_t);
-    case KF_TARGET:
-    case KF_TARGET_MASK: return sizeof(kf_target);
-    case KF_MOVES: return sizeof(kf_cell);
-    case KF_POSITION:
-    case KF_POSITION_TO_PLAY: return sizeof(kf_board);
-    default: return 1;
-    }
-}
-
 static inline bool read_moves(kf_cell cell, kf_cell *out, kf_fault *fault) {
     *out = cell.tag >= 0 ? cell : (kf_cell){0, 0};
     return cell.tag >= 0 || cell.tag == KF_MISSING || refuse_type(cell, fault);
@@ -40,6 +27,12 @@ static inline bool read_position(kf_cell cell, kf_board *out, kf_fault *fault) {
     X(KF_TARGET, read_target, kf_target)                                                           \
     X(KF_TARGET_MASK, read_target_mask, kf_target)                                                 \
     X(KF_MOVES, read_moves, kf_cell)
+
+size_t kf_value_size(kf_role role) {
+#define SIZE(role, read, type) [role] = sizeof(type),
+    static const size_t sizes[] = {ROLES(SIZE)};
+    return role < KF_POSITION ? sizes[role] : sizeof(kf_board);
+}
 
 bool kf_read_cell(kf_role role, kf_cell cell, void *value, kf_fault *fault) {
 #define CASE(role, read, type)                                                                     \

@@ -1,31 +1,13 @@
-/* Squares, masks, targets and sides from cells. For text these are the rules of _squares.py, and a
- * property test holds the two together. */
+/* Squares, masks, targets and sides from cells. Of text, these read the usual spellings; what they
+ * refuse goes to _squares.py, which has the last word. */
 #include "cells.h"
 
-/* The bytes in the white space at `at`, as Python's str.split knows it; 0 for anything else. */
-static inline int space_at(const char *at, const char *end) {
-    const unsigned char *const bytes = (const unsigned char *)at;
-    if (*bytes <= ' ') return *bytes >= 0x1c || (*bytes >= '\t' && *bytes <= '\r');
-    if (*bytes == 0xc2) return end - at > 1 && (bytes[1] == 0x85 || bytes[1] == 0xa0) ? 2 : 0;
-    if ((*bytes & 0xf0) != 0xe0 || end - at < 3) return 0;
-    const int code = (bytes[0] & 15) << 12 | (bytes[1] & 63) << 6 | (bytes[2] & 63);
-    const bool is_space = (code >= 0x2000 && code <= 0x200a) || code == 0x1680 || code == 0x2028 ||
-                          code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;
-    return is_space ? 3 : 0;
-}
-
-static inline bool is_continuation(char c) { return (c & 0xc0) == 0x80; }
+static inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 static inline kf_text stripped(kf_cell cell) {
     kf_text text = kf_text_of(cell);
-    for (int width; text.from < text.upto && (width = space_at(text.from, text.upto));)
-        text.from += width;
-    while (text.from < text.upto) {
-        const char *last = text.upto - 1;
-        while (last > text.from && is_continuation(*last)) last--;
-        if (space_at(last, text.upto) != text.upto - last) break;
-        text.upto = last;
-    }
+    while (text.from < text.upto && is_space(*text.from)) text.from++;
+    while (text.from < text.upto && is_space(text.upto[-1])) text.upto--;
     return text;
 }
 
@@ -84,91 +66,60 @@ static inline bool read_turn(kf_cell cell, int8_t *out, kf_fault *fault) {
     return (cell.tag == KF_NEGATIVE && cell.bits == UINT64_MAX) || read_side(cell, out, fault);
 }
 
-/* The bytes in the comma or white space at `at`. */
-static inline int separator_at(const char *at, const char *end) {
-    return *at == ',' ? 1 : space_at(at, end);
-}
+static inline bool is_separator(char c) { return c == ',' || is_space(c); }
 
-/* Reads a list of names, and counts them. */
-static inline bool read_names(kf_text text, uint64_t *out, int *count, kf_fault *fault) {
+static inline bool read_names(kf_text text, uint64_t *out) {
     *out = 0;
-    for (*count = 0; text.from < text.upto;) {
-        const int skipped = separator_at(text.from, text.upto);
-        text.from += skipped;
-        if (skipped) continue;
-
-        kf_text word = {text.from, text.from + 1};
-        while (word.upto < text.upto && !separator_at(word.upto, text.upto)) word.upto++;
-        const int square = square_named(word);
-        if (square < 0) return kf_fail(fault, KF_BAD_ITEM, 0, word.from, word.upto);
+    for (const char *at = text.from; at < text.upto; at++) {
+        if (is_separator(*at)) continue;
+        const int square = text.upto - at < 2 ? -1 : kf_named_square(at);
+        if (square < 0 || (text.upto - at > 2 && !is_separator(at[2]))) return false;
         *out |= kf_internal_bit(square);
-        ++*count;
-        text.from = word.upto;
+        at++;
     }
     return true;
 }
 
-/* A number's size: `low` + 2**64 * `high`, where `high` stops growing once it is too large. */
-typedef struct {
-    bool is_number;
-    uint64_t low, high;
-} magnitude;
-
-static inline magnitude read_hex(const char *at, const char *end) {
-    magnitude size = {at < end, 0, 0};
+static inline bool read_hex(const char *at, const char *end, uint64_t *out) {
+    bool is_number = at < end && end - at <= 16;
+    uint64_t number = 0;
     for (; at < end; at++) {
         /* No branch on the kind of digit: it would be mispredicted for every third one. */
-        size.is_number &= ((uint8_t)(*at - '0') < 10) | ((uint8_t)((*at | 0x20) - 'a') < 6);
-        size.high = (uint64_t)(size.high != 0) << 4 | size.low >> 60;
-        size.low = size.low << 4 | (uint64_t)((*at & 15) + 9 * (*at >> 6 & 1));
+        is_number &= ((uint8_t)(*at - '0') < 10) | ((uint8_t)((*at | 0x20) - 'a') < 6);
+        number = number << 4 | (uint64_t)((*at & 15) + 9 * (*at >> 6 & 1));
     }
-    return size;
+    *out = number;
+    return is_number;
 }
 
-/* Exact for up to 20 digits, of which only the last can carry. */
-static inline magnitude read_decimal(const char *at, const char *end) {
-    magnitude size = {at < end, 0, 0};
-    uint64_t before = 0;
+/* Of 20 digits, only the last can carry. */
+static inline bool read_decimal(const char *at, const char *end, uint64_t *out) {
+    bool is_number = at < end && end - at <= 20;
+    uint64_t before = 0, number = 0;
     for (; at < end; at++) {
-        size.is_number &= kf_is_digit(*at);
-        before = size.low;
-        size.low = 10 * before + (uint64_t)(*at & 15);
+        is_number &= kf_is_digit(*at);
+        before = number;
+        number = 10 * before + (uint64_t)(*at & 15);
     }
-    const uint64_t tenth = UINT64_MAX / 10;
-    size.high = before > tenth ? 2 : before == tenth && size.low < tenth;
-    return size;
-}
-
-static inline bool is_too_long(kf_cell cell) {
-    if (cell.tag <= KF_MAX_LISTED || cell.tag > 4 * KF_MAX_LISTED) return cell.tag > KF_MAX_LISTED;
-    int characters = 0;
-    for (kf_text text = kf_text_of(cell); text.from < text.upto; text.from++)
-        characters += !is_continuation(*text.from);
-    return characters > KF_MAX_LISTED;
+    *out = number;
+    return is_number && number / 10 == before;
 }
 
 static inline bool read_mask(kf_cell cell, uint64_t *out, kf_fault *fault) {
-    enum { MOST_DIGITS = 20 };
-    int count;
     *out = cell.bits;
     if (cell.tag < 0)
         return cell.tag >= KF_NEGATIVE || cell.tag == KF_PARSED || refuse_type(cell, fault);
-    if (is_too_long(cell)) return kf_fail(fault, KF_LONG_LIST, KF_MAX_LISTED, NULL, NULL);
-
     const kf_text text = stripped(cell);
-    if (text.from == text.upto || *text.from > '9') return read_names(text, out, &count, fault);
-    const bool is_negative = *text.from == '-', has_plus = *text.from == '+';
-    const char *const digits = text.from + (is_negative | has_plus);
-    const bool is_hex =
-        !has_plus && text.upto - digits >= 2 && digits[0] == '0' && kf_lower(digits[1]) == 'x';
-    const magnitude size =
-        is_hex ? read_hex(digits + 2, text.upto) : read_decimal(digits, text.upto);
+    if (cell.tag > KF_MAX_LISTED) return refuse(fault, KF_REFUSED);
+    if (text.from == text.upto || *text.from > '9')
+        return read_names(text, out) || refuse(fault, KF_REFUSED);
 
-    if (!size.is_number) return read_names(text, out, &count, fault);
-    if (!is_hex && text.upto - digits > MOST_DIGITS) return refuse(fault, KF_LONG_DECIMAL);
-    *out = is_negative ? 0 - size.low : size.low;
-    return !size.high || (is_negative && size.high == 1 && !size.low) ||
-           kf_fail(fault, KF_WIDE_MASK, 0, text.from, text.upto);
+    const char *const digits = text.from + (*text.from == '-');
+    const bool is_hex = text.upto - digits >= 2 && digits[0] == '0' && kf_lower(digits[1]) == 'x';
+    const bool is_number =
+        is_hex ? read_hex(digits + 2, text.upto, out) : read_decimal(digits, text.upto, out);
+    if (digits != text.from) *out = 0 - *out;
+    return is_number || refuse(fault, KF_REFUSED);
 }
 
 static inline bool read_blocked(kf_cell cell, uint64_t *out, kf_fault *fault) {
@@ -183,7 +134,6 @@ static inline bool read_target_mask(kf_cell cell, kf_target *out, kf_fault *faul
 
 static inline bool read_target(kf_cell cell, kf_target *out, kf_fault *fault) {
     uint8_t square;
-    int count;
     *out = (kf_target){cell.bits, 0};
     if (cell.tag == KF_PARSED) return true;
     const bool is_square = read_square(cell, &square, fault);
@@ -195,7 +145,7 @@ static inline bool read_target(kf_cell cell, kf_target *out, kf_fault *fault) {
                  : kf_spells(text, "outpost") ? KF_OUTPOSTS
                  : kf_spells(text, "fork")    ? KF_FORKS
                                               : 0;
-    return out->words ||
-           (!is_too_long(cell) && read_names(text, &out->squares, &count, fault) && count > 1) ||
-           refuse(fault, KF_BAD_TARGET);
+    if (out->words) return true;
+    const bool is_list = cell.tag <= KF_MAX_LISTED && read_names(text, &out->squares);
+    return (is_list && out->squares & (out->squares - 1)) || refuse(fault, KF_BAD_TARGET);
 }
