@@ -41,7 +41,9 @@ def configure(compiler, debug: bool) -> list[str]:
             compiler.initialize()
         compiler.cc = os.environ.get("CC", compiler.cc)  # clang-cl, for the vector kernels
         return ["/std:c11"]
-    flags = ["-fvisibility=hidden", *(["-Og"] if debug else ["-O3", "-g0"])]
+    # Left to vectorise a board's four masks, GCC moves them in and out of vectors at every move.
+    flags = ["-fvisibility=hidden", "-fno-tree-slp-vectorize"]
+    flags += ["-Og"] if debug else ["-O3", "-g0"]
     if compiler.compiler_type == "mingw32" or "mingw32-gcc" in compiler.compiler_so[0]:
         flags.append("-Wa,-muse-unaligned-vector-move")  # GCC cannot align Windows' stack for AVX
     return flags

@@ -2,8 +2,8 @@
 
     python examples/dask_games.py games/ [SCHEDULER]
 
-The folder holds PGN files, compressed or not, or Parquet files with the columns `movetext` and
-`Result`. Without a scheduler's address, it starts a cluster on this machine.
+The folder holds PGN files, packed games or Lichess's Parquet. Without a scheduler's address, it
+starts a cluster on this machine.
 """
 
 import sys
@@ -16,41 +16,24 @@ from dask.distributed import Client, LocalCluster
 from knightfast import batch, games
 
 PLIES = range(20, 61, 2)  # White is to move
-POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 TALLY = pd.DataFrame({"distance": [0], "points": [0.0], "positions": [0]}).iloc[:0]
 
 
-def tally(chunk: games.Chunk, results) -> pd.DataFrame:
-    """Count a chunk's positions and points at each distance. Only this leaves the worker."""
-    found = batch.position_distance(chunk.boards, "outpost", avoid="pawns")
-    points = pd.Series(results, dtype=object).map(POINTS).astype(float)
-    rows = pd.DataFrame({"distance": found.distance.astype("int64"), "points": points})
-    groups = rows[rows["distance"] >= 0].groupby("distance", as_index=False)["points"]
-    return groups.agg(points="sum", positions="count")
-
-
-def tally_pgn(path: Path) -> pd.DataFrame:
-    """One task for each file, which is streamed."""
+def tally(path: Path) -> pd.DataFrame:
+    """Count one file's positions and points at each distance. Only this leaves the worker."""
     total = TALLY
     for chunk in games.read(path, at=PLIES, errors="coerce"):
-        both = pd.concat([total, tally(chunk, chunk.tag("Result"))])
-        total = both.groupby("distance", as_index=False).sum()
+        found = batch.position_distance(chunk.boards, "outpost", avoid="pawns")
+        rows = pd.DataFrame({"distance": found.distance, "points": chunk.number("score")})
+        rows = rows.dropna().assign(positions=1).astype(TALLY.dtypes)
+        total = pd.concat([total, rows]).groupby("distance", as_index=False).sum()
     return total
 
 
-def tally_rows(rows: pd.DataFrame) -> pd.DataFrame:
-    """One task for each partition. A game's number is its row's index plus 1."""
-    chunk = games.replay(rows["movetext"], at=PLIES, errors="coerce")
-    return tally(chunk, rows["Result"].to_numpy(object)[chunk.game - 1])
-
-
 def study(folder: Path) -> pd.DataFrame:
-    """Run the job on the current cluster."""
-    if paths := sorted(folder.glob("*.pgn*")):
-        tallies = dd.from_map(tally_pgn, paths, meta=TALLY)
-    else:
-        rows = dd.read_parquet(folder, columns=["movetext", "Result"])
-        tallies = rows.map_partitions(tally_rows, meta=TALLY)
+    """Run the job on the current cluster, with one task for each file."""
+    paths = sorted([*folder.glob("*.pgn*"), *folder.glob("*.parquet")])
+    tallies = dd.from_map(tally, paths, meta=TALLY)
     total = tallies.groupby("distance").sum().compute().sort_index()
     return total.assign(score=total["points"] / total["positions"])
 

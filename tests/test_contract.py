@@ -24,6 +24,7 @@ DISTANCES = COLUMNS.replace("out=None", "out=None, dtype=None")
 TERRAIN = "avoid='occupied', capture=True, safe_end=True, legal=True"
 RULES = f"knight=None, side=None, {TERRAIN}"
 WORK = "errors='raise', workers=1"
+CHOICE = f"filters=None, limit=None, {WORK}, progress=False, encoding=None"
 POSITIONS = (
     "(fens, target=None, *, target_mask=None, moves=None, plies=None, "
     f"{RULES}, errors='raise', workers=1)"
@@ -85,9 +86,10 @@ MODULES = {
     },
     "knightfast.numba": {name: f"({arguments})" for name, arguments in SEARCHES.items()},
     "knightfast.games": {
-        "read": f"(source, *, at=None, {WORK}, progress=False, encoding=None)",
+        "read": f"(source, *, at=None, {CHOICE})",
+        "pack": f"(source, destination, *, {CHOICE})",
         "replay": f"(movetexts, *, fens=None, at=None, {WORK})",
-        "Chunk": "a type",
+        **dict.fromkeys(["Chunk", "Invalid", "Journeys", "Packed"], "a type"),
     },
     "knightfast.polars": {},
     "knightfast.duckdb": {"register": "(connection)"},
@@ -118,8 +120,11 @@ CLASSES = {
     games.Chunk: {
         **dict.fromkeys(["game", "ply", "from_square", "to_square"], "a property"),
         **dict.fromkeys(["eval", "mate", "clock", "boards"], "a property"),
-        **dict.fromkeys(["moves", "fens"], "(self)"),
-        "tag": "(self, name)",
+        **dict.fromkeys(["turn", "move_number", "time_left", "piece", "next_piece"], "a property"),
+        **dict.fromkeys(["next_from_square", "next_to_square"], "a property"),
+        **dict.fromkeys(["moves", "fens", "san", "next_san"], "(self)"),
+        **dict.fromkeys(["tag", "number"], "(self, name)"),
+        "journeys": "(self, pause=2)",
         "to_arrow": "(self, /, *names, **columns)",
     },
     kf.Grid: {

@@ -157,18 +157,23 @@ class GridRoutes:
 MAX_GAME: int
 MAX_PLIES: int
 
-_Games: TypeAlias = tuple[
-    NDArray[np.uint8], NDArray[np.uint8], bytes, bytes, list[tuple[int, int, str]]
-]
+_Games: TypeAlias = tuple[Any, ...]
+
+_Texts: TypeAlias = tuple[NDArray[np.int64], bytes]
 
 @final
 class GameReader:
-    def __new__(
-        cls, first_ply: int, last_ply: int, step: int, stops_at_invalid: bool
-    ) -> GameReader: ...
     def read(
-        self, text: bytes, start: int, stop: int, place: Any, is_last: bool, results: int
-    ) -> tuple[_Games, int, Any, int, bool, bool]: ...
+        self,
+        text: bytes,
+        start: int,
+        stop: int,
+        is_last: bool,
+        place: Any,
+        results: int,
+        only_finds: bool,
+    ) -> tuple[_Games, int, int, Any, int, bool]: ...
+    def check(self, text: bytes, is_last: bool, table: NDArray[np.int64]) -> list[_Games]: ...
 
 def replay(
     form: Form,
@@ -177,7 +182,8 @@ def replay(
     collect: Callable[[int, _Games], None],
     workers: int,
 ) -> None: ...
-def tag_values(tags: bytes, tag_ends: NDArray[np.int64], name: bytes) -> list[bytes | None]: ...
-def game_fens(
-    board_array: NDArray[np.void], row_array: NDArray[np.void]
-) -> tuple[NDArray[np.int32], bytes]: ...
+def find_tags(text: bytes, sizes: NDArray[np.int64]) -> tuple[list[bytes], NDArray[np.int64]]: ...
+def tag_texts(text: bytes, table: NDArray[np.int64], encoding: Any) -> _Texts: ...
+def split(offsets: NDArray[np.int64], data: bytes) -> list[str]: ...
+def expand(games: Any, rows: Any) -> NDArray[np.uint8]: ...
+def write(games: Any, rows: Any, is_san: bool) -> _Texts: ...

@@ -75,7 +75,7 @@ def test_kept_columns(batch):
     header, *rows = answer(batch, GAMES, *flags).rows()
     assert header[3:-3] == ["event", "WhiteElo", "fen", "eval", "mate", "clock"]
     fen = "rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R b KQkq - 1 1"
-    assert rows[0][3:-3] == ["'=HYPERLINK(1)", "0900", fen, "0.17", "", "90"]
+    assert rows[0][3:-3] == ["'=HYPERLINK(1)", "900", fen, "0.17", "", "90"]
     assert rows[1][6:9] == ["", "-3", ""]
     assert rows[3][3:5] == ["Café, last", ""]
 
@@ -93,7 +93,7 @@ def test_the_other_formats(batch):
     answer(batch, GAMES, *flags, "-o", "out.parquet")
     table = pq.read_table("out.parquet")
     assert table.to_pylist()[0] == {
-        **{"game": 1, "ply": 2, "move": "e7e6", "Event": "=HYPERLINK(1)", "WhiteElo": "0900"},
+        **{"game": 1, "ply": 2, "move": "e7e6", "Event": "=HYPERLINK(1)", "WhiteElo": 900},
         **{"distance": 1, "best_knight": "f3", "status": "ok"},
     }
     lines = answer(batch, GAMES, *flags, "--format", "jsonl").out.splitlines()

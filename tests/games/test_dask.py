@@ -9,9 +9,9 @@ from collections import Counter
 import chess.pgn
 import pyarrow as pa
 import pyarrow.parquet as pq
-import pytest
 
 import knightfast as kf
+from knightfast import games
 
 from support import ROOT, run
 
@@ -27,11 +27,14 @@ def write_parquet(played, path):
     pq.write_table(pa.Table.from_pylist(rows), path.with_suffix(".parquet"))
 
 
-@pytest.mark.parametrize("write", [write_pgn, write_parquet])
-def test_a_folder_of_games(write, tmp_path):
+def write_packed(played, path):
+    games.pack(io.StringIO("\n\n".join(map(str, played))), path.with_suffix(".parquet"))
+
+
+def test_a_folder_of_games_in_every_format(tmp_path):
     file = io.StringIO((ROOT / "examples/games.pgn").read_text("utf-8"))
     played = list(iter(lambda: chess.pgn.read_game(file), None))
-    for part in range(3):
+    for part, write in enumerate([write_pgn, write_parquet, write_packed]):
         write(played[part::3], tmp_path / str(part))
 
     positions, points = Counter(), Counter()

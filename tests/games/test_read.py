@@ -219,12 +219,12 @@ def test_a_byte_that_does_not_decode_spoils_only_its_tag():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"PAR1 1. e4 *", "is Parquet, not PGN; .* games.replay"),
+        (b"PAR1 1. e4 *", "is damaged or cut short"),
         (bytes(range(256)), "is not text"),
         (rb'{"games":[{"pgn":"[Event \"?\"]\n\n1. e4 e5 *"}]}', "is JSON, not PGN"),
         (b'{"moves":"e4 e5"}\n{"moves":"d4"}\n', "is NDJSON, not PGN"),
         (gzip.compress(tarfile.TarInfo("a.pgn").tobuf() + b"1. e4 *"), "is tar, not PGN"),
-        (zipped(), "only the .pgn files"),
+        (zipped(), "only .pgn and .parquet files"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -27,12 +27,12 @@ class File:
             self.name = name if isinstance(name, str) else "the input"
         self._first_state, self._may_change = self._state(), may_change
         self.is_whole = self._first_state is not None and self._file.tell() == 0
-        self._bar = None
+        self.bar = None
         if progress:
             from tqdm.auto import tqdm
 
             size = self._first_state[0] if self._first_state else None
-            self._bar = stack.enter_context(tqdm(total=size, unit="B", unit_scale=True))
+            self.bar = stack.enter_context(tqdm(total=size, unit="B", unit_scale=True))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)
@@ -44,8 +44,8 @@ class File:
         if isinstance(data, str):
             data = data.encode(errors="surrogateescape")
         self.check_unchanged()
-        if self._bar is not None:
-            self._bar.update(self._file.tell() - self._bar.n if self.is_whole else len(data))
+        if self.bar is not None:
+            self.bar.update(self._file.tell() - self.bar.n if self.is_whole else len(data))
         return bytes(data)
 
     def check_unchanged(self) -> None:

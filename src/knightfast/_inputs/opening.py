@@ -55,6 +55,11 @@ class Input:
         head, blocks = self.head.removeprefix(BOM_UTF8), islice(self.blocks(), 1, None)
         return chain([head], blocks), self._encoding
 
+    def show_progress(self, share: float) -> None:
+        """Move the bar, for a reader that takes its bytes from the file's descriptor."""
+        if (bar := getattr(self._file, "bar", None)) is not None:
+            bar.update(round(share * bar.total) - bar.n)
+
     def seekable(self) -> IO[bytes]:
         """Return the unpacked bytes as a file at its start; ask before any block is taken."""
         if self._file is None:
@@ -75,7 +80,7 @@ def inputs(
     archive, only files with these suffixes count, packed or not; an archive that has none is
     itself the input. Unless `may_change`, a file that changes while it is read raises.
     """
-    for each in _files(source, suffixes):
+    for each in files_of(source, suffixes):
         with ExitStack() as stack:
             file = File(each, stack, progress, may_change)
             whole = Input(file.name, reads(file), stack, file if file.is_whole else None)
@@ -84,10 +89,11 @@ def inputs(
             file.check_unchanged()
 
 
-def _files(source: Any, suffixes: tuple[str, ...]) -> Iterator[Any]:
+def files_of(source: Any, suffixes: tuple[str, ...]) -> Iterator[Any]:
+    """Yield the paths and the open files that a source stands for."""
     if isinstance(source, list | tuple):
         for each in source:
-            yield from _files(each, suffixes)
+            yield from files_of(each, suffixes)
     elif not isinstance(source, str | os.PathLike) or source == "-":
         yield source
     elif os.path.isdir(path := os.fspath(source)):

@@ -8,7 +8,10 @@ Every move is checked. A game with a bad one raises, or is listed in `chunk.inva
 """
 
 from knightfast.games._chunk import Chunk
+from knightfast.games._games import Invalid
+from knightfast.games._journeys import Journeys
+from knightfast.games._pack import Packed, pack
 from knightfast.games._reading import read
 from knightfast.games._replay import replay
 
-__all__ = ["Chunk", "read", "replay"]
+__all__ = ["Chunk", "Invalid", "Journeys", "Packed", "pack", "read", "replay"]

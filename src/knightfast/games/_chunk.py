@@ -1,122 +1,79 @@
-"""Some whole games, with a row for each position that was kept."""
+"""Positions of games, a row each, and what can be asked about each row."""
 
-import re
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 import knightfast._native as native
-from knightfast._errors import needs_extra, refusal, shown
-from knightfast._inputs import Encoding
+import knightfast.games._pickles as pickles
+from knightfast._errors import needs_extra, parse_count, refusal
 from knightfast._squares import NAMES
 from knightfast.batch._boards import BOARD, Boards
+from knightfast.games._games import Games, Invalid, Rows, objects
+from knightfast.games._journeys import Journeys, find_journeys
+from knightfast.games._tags import Column, Texts, as_number
 
-_ROW = np.dtype(
-    [
-        *[("rights", "u8"), ("halfmoves", "u4"), ("fullmove", "u4")],
-        *[("eval", "f4"), ("clock", "f4"), ("mate", "i4"), ("ply", "u2"), ("move", "u2")],
-    ]
-)
-"""A kf_row of the C library."""
-
-_TEXT_ROWS = 1 << 16  # made at a time, since an Arrow array holds at most 2 GiB of text
-_MOST_TAG_BYTES = 1 << 25  # in so many rows: twice what the 255 bytes that PGN allows come to
-_UNQUOTED = re.compile(rb'[^"\r\n]+')
-_ESCAPE = re.compile(r'\\(["\\])')
-
-
-class Invalid(NamedTuple):
-    """A game that gave no rows: its number, the line of the fault, both from 1, and why."""
-
-    game: int
-    line: int
-    reason: str
-
-
-class Games(NamedTuple):
-    """What a GameReader has read. It counts games and lines from its own first byte."""
-
-    boards: NDArray[np.uint8]
-    rows: NDArray[np.uint8]
-    tags: bytes
-    offsets: bytes
-    invalid: list[tuple[int, int, str]]
-
-    @property
-    def sizes(self) -> NDArray[np.uint32]:
-        """For each game, its rows and the bytes of its tags."""
-        offsets = np.frombuffer(self.offsets, np.uint32).reshape(-1, 2)
-        return offsets[1:] - offsets[:-1]
-
-    @property
-    def game_count(self) -> int:
-        return len(self.offsets) // 8 - 1
+_CASTLES = 6 << 12  # and the sort of move after it
+_PROMOTES = 2 << 12  # and the three after it
+_TEXT_ROWS = 1 << 16  # written at a time, since an Arrow array holds at most 2 GiB of text
 
 
 class Chunk:
-    """The positions of some whole games, a row each. A column is made when it is asked for."""
+    """Positions of some games, a row each. A column is made when it is asked for."""
 
     invalid: list[Invalid]
     """(game, line, reason) for each of these games that gave no rows, under errors="coerce"."""
 
-    _first_game: int
+    _games: Games
+    _some_rows: Rows | None
+    """None if every position of the games is a row."""
     _boards: NDArray[np.void]
-    _rows: NDArray[np.void]
-    _tags: bytes
-    _encoding: Encoding
-    _sizes: NDArray[np.uint32]
+
+    __iter__ = None  # or Python would iterate through __getitem__
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a Chunk comes from games.read or games.replay")
 
     @classmethod
-    def _of(
-        cls,
-        parts: Sequence[Games],
-        first_game: int,
-        first_line: int,
-        encoding: Encoding | None = None,
-    ) -> Self:
-        """Join parts that follow one another."""
-        games = accumulate((part.game_count for part in parts), initial=0)
+    def _of(cls, games: Games, rows: Rows | None, boards: NDArray[np.void] | None = None) -> Self:
+        """Expand the moves into boards, unless those are given."""
         chunk = object.__new__(cls)
-        chunk._boards = _joined([part.boards for part in parts]).view(BOARD)
-        chunk.invalid = [
-            Invalid(first_game + before + game, first_line + line, reason)
-            for part, before in zip(parts, games, strict=False)
-            for game, line, reason in part.invalid
-        ]
-        chunk._first_game = first_game
-        chunk._rows = _joined([part.rows for part in parts]).view(_ROW)
-        chunk._tags = b"".join(part.tags for part in parts)
-        chunk._encoding = encoding or Encoding()
-        if chunk._encoding.waits_for(chunk._tags):
-            chunk._encoding.learn(chunk._tags.replace(b"]", b"]\n"))  # a line for each tag
-        chunk._sizes = _joined([part.sizes for part in parts])
+        chunk._games, chunk._some_rows, chunk.invalid = games, rows, games.invalid()
+        chunk._boards = native.expand(games, rows).view(BOARD) if boards is None else boards
         return chunk
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_encoding": self._encoding.name}
+        return pickles.state_of(self._games, self._some_rows, self.invalid)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _encoding=Encoding(state.get("_encoding", "utf-8")))
-        if "_encoding" not in state:  # in a pickle of 0.2, each tag is UTF-8 or else Windows-1252
-            ends = pairwise(accumulate(self._sizes[:, 1].tolist(), initial=0))
-            tags = [_UNQUOTED.sub(_as_utf8, self._tags[start:stop]) for start, stop in ends]
-            self._tags, self._sizes = b"".join(tags), self._sizes.copy()
-            self._sizes[:, 1] = [len(each) for each in tags]
+        games, rows, invalid = pickles.restored(state)
+        vars(self).update(vars(self._of(games, rows)), invalid=invalid)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._boards)
 
     def __repr__(self) -> str:
-        first, last = self._first_game, self._first_game + len(self._sizes) - 1
-        games = f"games {first:,} to {last:,}" if first <= last else "no games"
+        numbers = self._games.numbers
+        games = f"games {numbers.min():,} to {numbers.max():,}" if len(numbers) else "no games"
         return f"<Chunk of {len(self):,} positions, from {games}>"
+
+    def __getitem__(self, rows: Any) -> "Chunk":
+        """Return a chunk of some rows, chosen by flags, by their places or by a slice."""
+        some = rows if isinstance(rows, slice) else np.asarray(rows)
+        if isinstance(some, np.ndarray):
+            if some.ndim != 1 or (some.size and some.dtype.kind not in "biu"):
+                rule = "a column of flags or of integers, or a slice"
+                raise TypeError(refusal("the rows of a chunk", rule, rows))
+            some = some if some.size else some.astype(np.intp)
+        kept = Rows(self._rows.owners[some], self._rows.plies[some])
+        chunk = self._of(self._games, kept, np.ascontiguousarray(self._boards[some]))
+        chunk.invalid = []
+        return chunk
+
+    # The position
 
     @property
     def boards(self) -> Boards:
@@ -125,167 +82,197 @@ class Chunk:
 
     @cached_property
     def game(self) -> NDArray[np.int64]:
-        """The game's number, from 1. Invalid games are counted."""
-        return self._for_rows(np.arange(len(self._sizes), dtype=np.int64) + self._first_game)
+        """The game's number, from 1. Invalid games are counted, and so are skipped ones."""
+        return self._for_rows(self._games.numbers)
 
     @cached_property
     def ply(self) -> NDArray[np.int32]:
         """The plies played since the game's first position."""
-        return self._rows["ply"].astype(np.int32)
+        lone_plies = self._games.lone_plies
+        return self._rows.plies.copy() if lone_plies is None else self._for_rows(lone_plies)
+
+    @cached_property
+    def turn(self) -> NDArray[np.int8]:
+        """1 if White is to move, and 0 if Black is."""
+        return self.boards.turn
+
+    @cached_property
+    def move_number(self) -> NDArray[np.int32]:
+        """The number of the move that is to be played, as in a FEN."""
+        fields = (start.split() for start in self._games.starts)
+        halves = np.array([2 * int(f[5]) + (f[1] == "b") if f else 2 for f in fields], np.int64)
+        return np.asarray((self._for_rows(halves) + self._rows.plies) // 2, np.int32)
+
+    def fens(self) -> NDArray[np.object_]:
+        """Return FENs of six fields. An en passant square is named only if the capture is legal."""
+        return _texts(self._written("fen"))
+
+    @cached_property
+    def time_left(self) -> NDArray[np.float32]:
+        """The clock of the side to move, after its last move; NaN if there is none."""
+        clocks = self._whole_games.notes["clock"][self._places - 1]
+        return np.where(self._rows.plies > 0, clocks, np.float32("nan"))
+
+    # The move that led here
 
     @cached_property
     def from_square(self) -> NDArray[np.int8]:
         """Where the move that led here began; -1 at ply 0 and for a null move."""
-        return self._squares(0)
+        return _squares(self._move, 0)
 
     @cached_property
     def to_square(self) -> NDArray[np.int8]:
         """Where that move ended, which for castling in Chess960 is the rook's square."""
-        return self._squares(6)
+        return _squares(self._move, 6)
+
+    @cached_property
+    def piece(self) -> NDArray[np.str_]:
+        """The piece that made that move, one of PNBRQK; "" at ply 0 and for a null move."""
+        moves = self._whole_games.moves[self._places]
+        pieces = self._pieces_on(self.to_square)
+        pieces[moves >= _PROMOTES] = "P"
+        pieces[moves >= _CASTLES] = "K"
+        return pieces
+
+    def moves(self) -> NDArray[np.object_]:
+        """Return that move in UCI: "" at ply 0, and "0000" for a null move."""
+        return np.where(self.ply == 0, "", move_names()[self._move])
+
+    def san(self) -> NDArray[np.object_]:
+        """Return that move in standard SAN: "" at ply 0, and "--" for a null move."""
+        return _texts(self._written("san"))
 
     @cached_property
     def eval(self) -> NDArray[np.float32]:
-        """The `%eval` after that move, in pawns for White; NaN if there is none, or a mate."""
-        return self._rows["eval"].copy()
+        """The evaluation after that move, in pawns for White; NaN if there is none, or a mate."""
+        return self._games.notes["eval"][self._places]
 
     @cached_property
     def mate(self) -> NDArray[np.int16]:
-        """The moves to mate that its `%eval` gives, negative if Black mates; else 0."""
-        return self._rows["mate"].astype(np.int16)
+        """The moves to mate that its evaluation gives, negative if Black mates; else 0."""
+        return self._games.notes["mate"][self._places].astype(np.int16)
 
     @cached_property
     def clock(self) -> NDArray[np.float32]:
         """The `%clk` after that move, in seconds; NaN if there is none."""
-        return self._rows["clock"].copy()
+        return self._games.notes["clock"][self._places]
 
-    def moves(self) -> NDArray[np.object_]:
-        """Return the move that led here in UCI: "" at ply 0, and "0000" for a null move."""
-        moves: NDArray[np.object_] = _move_names()[self._rows["move"]]
-        moves[self._rows["ply"] == 0] = ""
-        return moves
+    # The move that was played from here
 
-    def fens(self) -> NDArray[np.object_]:
-        """Return FENs of six fields. An en passant square is named only if the capture is legal."""
-        fens: list[str] = []
-        for offsets, data in self._fen_buffers():
-            text = data.decode()
-            fens += [text[start:stop] for start, stop in pairwise(offsets.tolist())]
-        return np.array(fens, object)
+    @cached_property
+    def next_from_square(self) -> NDArray[np.int8]:
+        """Where the move that was played from here began; -1 if there is none."""
+        return _squares(self._next_move, 0)
+
+    @cached_property
+    def next_to_square(self) -> NDArray[np.int8]:
+        """Where that move ended."""
+        return _squares(self._next_move, 6)
+
+    @cached_property
+    def next_piece(self) -> NDArray[np.str_]:
+        """The piece that made that move, one of PNBRQK; "" if there is none."""
+        return self._pieces_on(self.next_from_square)
+
+    def next_san(self) -> NDArray[np.object_]:
+        """Return that move in standard SAN; "" in a game's last position."""
+        return _texts(self._written("next_san"))
+
+    # The game
 
     def tag(self, name: str) -> NDArray[np.object_]:
         """Return the game's tag of this name, in any case; "" if it has none."""
-        return self._for_rows(np.array([value or "" for value in self._tag_values(name)], object))
+        return self._for_rows(self._tag(name).mapped(lambda text: text or "", object))
+
+    def number(self, name: str) -> NDArray[np.float32]:
+        """Return the game's tag as a number; NaN if it is none."""
+        with np.errstate(over="ignore"):
+            return self._for_rows(self._tag(name).mapped(as_number, np.float32))
+
+    def journeys(self, pause: int = 2) -> Journeys:
+        """Return the runs of moves by one knight, in the order of their first moves.
+
+        Between two of them its side makes at most `pause` other moves. A capture ends a run.
+        """
+        pause = parse_count(pause, "pause")
+        if self._some_rows is not None:
+            raise ValueError("journeys need every position; use a whole chunk, made without `at`")
+        return find_journeys(self, pause)
 
     def to_arrow(self, /, *names: str, **columns: Any) -> Any:
         """Return a pyarrow table of `game`, `ply`, `move`, the names, and the given columns.
 
-        The names `fen`, `eval`, `mate` and `clock` are the chunk's own; any other is a tag. What is
-        missing is null.
+        A name is a tag, or one of the chunk's own: fen, turn, move_number, time_left, piece, san,
+        eval, mate, clock, next_move, next_piece, next_san, score, speed, file. What is missing is
+        null.
         """
         with needs_extra("files", "to_arrow"):
-            import pyarrow as pa
+            from knightfast.games._arrow import table_of
+        return table_of(self, names, columns)
 
-        moves = _arrow_move_names().take(pa.array(self._rows["move"].copy(), mask=self.ply == 0))
-        arrays: list[Any] = [
-            self.game,
-            self.ply,
-            moves,
-            *map(self._arrow_column, names),
-            *map(_nan_as_null, columns.values()),
-        ]
-        header = ["game", "ply", "move", *names, *columns]
-        for name, array in zip(header, arrays, strict=True):
-            if header.count(name) > 1:
-                raise ValueError(f"the table would have two columns named {shown(name)}")
-            if isinstance(array, str) or not isinstance(array, Sized) or len(array) != len(self):
-                raise ValueError(refusal(name, f"a column of {len(self):,} rows", array))
-        arrays = [
-            pa.array(array, from_pandas=True) if isinstance(array, np.ndarray | list) else array
-            for array in arrays  # from_pandas turns NaN into null
-        ]
-        return pa.table(dict(zip(header, arrays, strict=True)))
+    @cached_property
+    def _rows(self) -> Rows:
+        return self._games.rows(None) if self._some_rows is None else self._some_rows
+
+    @cached_property
+    def _places(self) -> NDArray[np.int64]:
+        return np.asarray(self._for_rows(self._games.firsts) + self._rows.plies)
+
+    @cached_property
+    def _move(self) -> NDArray[np.uint16]:
+        return self._games.moves[self._places]
+
+    @cached_property
+    def _is_last(self) -> NDArray[np.bool_]:
+        return self._rows.plies >= self._for_rows(self._whole_games.sizes - 1)
+
+    @cached_property
+    def _next_move(self) -> NDArray[np.uint16]:
+        return np.where(self._is_last, 0, self._games.moves.take(self._places + 1, mode="clip"))
+
+    @property
+    def _whole_games(self) -> Games:
+        if self._games.lone_plies is not None:
+            raise ValueError("version 0.2 pickled this chunk without its games; read them again")
+        return self._games
 
     def _for_rows(self, of_games: NDArray[Any]) -> NDArray[Any]:
-        return np.repeat(of_games, self._sizes[:, 0].astype(np.intp))
+        if self._some_rows is None:
+            return np.repeat(of_games, self._games.sizes)
+        return of_games[self._some_rows.owners]
 
-    def _squares(self, shift: int) -> NDArray[np.int8]:
-        moves = self._rows["move"]
-        squares: NDArray[np.int8] = (moves >> shift & 63).astype(np.int8)
-        squares[moves == 0] = -1
-        return squares
-
-    def _slices(self) -> Iterator[slice]:
-        return (slice(first, first + _TEXT_ROWS) for first in range(0, len(self), _TEXT_ROWS))
-
-    def _fen_buffers(self) -> Iterator[tuple[NDArray[np.int32], bytes]]:
-        for rows in self._slices():
-            yield native.game_fens(self._boards[rows], self._rows[rows])
-
-    def _tag_values(self, name: object) -> list[str | None]:
-        """Return each game's tag."""
+    def _tag(self, name: object) -> Column:
         if not isinstance(name, str):
             raise TypeError(refusal("a tag's name", "text", name))
-        ends = np.zeros(len(self._sizes) + 1, np.int64)
-        np.cumsum(self._sizes[:, 1], out=ends[1:])
-        found = native.tag_values(self._tags, ends, name.encode(errors="replace"))
-        encoding = self._encoding.name
-        return [None if value is None else _tag_text(value, encoding) for value in found]
+        return self._games.tags[name]
 
-    def _arrow_column(self, name: str) -> Any:
-        import pyarrow as pa
-        import pyarrow.compute as pc
+    def _pieces_on(self, squares: NDArray[np.int8]) -> NDArray[np.str_]:
+        masks = self._boards.view(np.uint64).reshape(-1, BOARD.itemsize // 8)
+        shifts = squares.astype(np.uint8) % 64
+        kinds = sum((masks[:, bit] >> shifts & 1).astype(np.uint8) << bit for bit in range(3))
+        return np.array(["", *"PNBRQK"])[np.where(squares < 0, 0, kinds)]
 
-        if name in ("eval", "clock", "mate"):
-            values = getattr(self, name)
-            return pa.array(values, mask=values == 0 if name == "mate" else np.isnan(values))
-        if name == "fen":
-            arrays = [
-                pa.StringArray.from_buffers(len(ends) - 1, pa.py_buffer(ends), pa.py_buffer(text))
-                for ends, text in self._fen_buffers()
-            ]
-            return pa.chunked_array(arrays, pa.string())
-        tags = pa.array(self._tag_values(name), pa.large_string())
-        lengths = pc.binary_length(tags).fill_null(0).to_numpy()
-        games = self._for_rows(np.arange(len(tags)))
-        owners = [games[rows] for rows in self._slices()]
-        if any(lengths[some].sum() > _MOST_TAG_BYTES for some in owners):
-            raise ValueError(f"the tag {shown(name)} is too long to repeat in every row")
-        return pa.chunked_array([tags.take(some).cast(pa.string()) for some in owners], pa.string())
+    def _written(self, what: Literal["fen", "san", "next_san"]) -> Iterator[Texts]:
+        games, (owners, plies) = self._games if what == "fen" else self._whole_games, self._rows
+        for first in range(0, len(self), _TEXT_ROWS):
+            part = slice(first, first + _TEXT_ROWS)
+            rows = Rows(owners[part], plies[part] - 1 if what == "san" else plies[part])
+            yield Texts(*native.write(games, rows, what != "fen"))
 
 
-def _nan_as_null(column: Any) -> Any:
-    import pyarrow as pa
-
-    is_float = isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind == "f"
-    return pa.array(column, from_pandas=True) if is_float else column
-
-
-def _tag_text(value: bytes, encoding: str) -> str:
-    text = value.decode(encoding, "replace")
-    return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+def _squares(moves: NDArray[np.uint16], shift: int) -> NDArray[np.int8]:
+    squares: NDArray[np.int8] = (moves >> shift & 63).astype(np.int8)
+    squares[moves == 0] = -1
+    return squares
 
 
-def _as_utf8(text: re.Match[bytes]) -> bytes:
-    try:
-        return text[0].decode().encode()
-    except UnicodeDecodeError:
-        return text[0].decode("cp1252", "replace").encode()
-
-
-def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
-    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+def _texts(parts: Iterator[Texts]) -> NDArray[np.object_]:
+    return objects([text for part in parts for text in native.split(part.offsets, part.data)])
 
 
 @cache
-def _move_names() -> NDArray[np.object_]:
+def move_names() -> NDArray[np.object_]:
     """Return the UCI of each kf_move."""
     plain = [start + end for end in NAMES for start in NAMES]
-    names = [move + promotion for promotion in ("", "", *"nbrq") for move in plain]
+    names = [move + promotion for promotion in ("", "", *"nbrq", "", "") for move in plain]
     return np.array(["0000", *names[1:]], object)
-
-
-@cache
-def _arrow_move_names() -> Any:
-    import pyarrow as pa
-
-    return pa.array(_move_names(), pa.string())

@@ -1,25 +1,52 @@
-"""The arguments that `read` and `replay` share, and the compiled readers that follow from them."""
+"""The arguments that `read`, `pack` and `replay` share, and the readers that follow from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from knightfast._errors import as_integer, parse_choice, refusal
+import numpy as np
+from numpy.typing import NDArray
+
+from knightfast._errors import as_integer, parse_choice, parse_count, refusal
+from knightfast._inputs import Encoding
 from knightfast._native import MAX_PLIES, GameReader
 from knightfast._workers import parse_workers
+from knightfast.games._chunk import Chunk
+from knightfast.games._filters import Filter
+from knightfast.games._games import Games
 
-At: TypeAlias = int | range | Literal["last"] | None
+At: TypeAlias = int | Sequence[int] | Literal["last"] | None
 Errors: TypeAlias = Literal["raise", "coerce"]
 
 
 class Options:
-    """Which positions are kept, what an invalid game does, and how many threads work."""
+    """Which games and positions are kept, what an invalid game does, and how many threads work."""
 
-    def __init__(self, at: object, errors: object, workers: object) -> None:
-        self._plies = _parse_at(at)
+    def __init__(
+        self,
+        at: object,
+        errors: object,
+        workers: object,
+        filters: object = None,
+        limit: object = None,
+        encoding: str | None = None,
+    ) -> None:
+        self._at = _parse_at(at)
         self.raises = parse_choice(errors, "errors", ("raise", "coerce")) == "raise"
         self.workers = parse_workers(workers)
+        is_empty = filters is None or (isinstance(filters, list | tuple) and not filters)
+        self.filter = None if is_empty else Filter(filters)
+        self.limit = None if limit is None else parse_count(limit, "limit")
+        Encoding(encoding)  # refuses a bad name at once
+        self.encoding = encoding
+        keeps_few = self.filter or (self._at is not None and len(self._at) < 10)
+        self.part_blocks = 4 if keeps_few else 1
+        """Blocks of PGN that are read at a time: more if they give few boards to fill the cache."""
         self._idle: list[GameReader] = []
+
+    def chunk_of(self, games: Games) -> Chunk:
+        """Expand the positions that are kept."""
+        return Chunk._of(games, None if self._at is None else games.rows(self._at))
 
     @contextmanager
     def reader(self) -> Iterator[GameReader]:
@@ -27,22 +54,26 @@ class Options:
         try:
             reader = self._idle.pop()
         except IndexError:
-            reader = GameReader(*self._plies, self.raises)
+            reader = GameReader()
         yield reader
         self._idle.append(reader)
 
 
-def _parse_at(at: object) -> tuple[int, int, int]:
-    """Return a kf_plies: the first ply, the last, and the step between them."""
-    if at is None:
-        return 0, MAX_PLIES, 1
-    if isinstance(at, str) and at == "last":
-        return -1, -1, 0
-    ply = as_integer(at)
-    plies = at if ply is None else range(ply, ply + 1)
-    if not isinstance(plies, range) or (plies and min(plies[0], plies[-1]) < 0):
-        error = ValueError if isinstance(plies, range | str) else TypeError
-        raise error(refusal("at", "a ply from 0 up, a range of them, or 'last'", at))
-    plies = plies if plies.step > 0 else plies[::-1]
-    plies = range(plies.start, min(plies.stop, MAX_PLIES + 1), plies.step)
-    return (plies[0], plies[-1], min(plies.step, MAX_PLIES + 1)) if plies else (-1, -1, 1)
+def _parse_at(at: Any) -> NDArray[np.int32] | str | None:
+    """Return None, "last" or the plies, in order."""
+    if at is None or (isinstance(at, str) and at == "last"):
+        return at
+    rule = "a ply from 0 up, a range or a list of them, or 'last'"
+    if isinstance(at, range):
+        if at and min(at[0], at[-1]) < 0:
+            raise ValueError(refusal("at", rule, at))
+        at = list((at if at.step > 0 else at[::-1])[: MAX_PLIES + 1])
+    is_many = isinstance(at, list | tuple | set) or getattr(at, "ndim", 0) == 1
+    plies = [as_integer(ply) for ply in (at if is_many else [at])]
+    if None in plies and not isinstance(at, str):
+        raise TypeError(refusal("at", rule, at))
+    if any(ply is None or ply < 0 for ply in plies):
+        raise ValueError(refusal("at", rule, at))
+    return np.array(
+        sorted({ply for ply in plies if ply is not None and ply <= MAX_PLIES}), np.int32
+    )

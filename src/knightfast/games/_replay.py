@@ -2,16 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-
 import knightfast._native as native
 from knightfast._errors import refusal
+from knightfast._inputs import Encoding
 from knightfast._position.position import Position
 from knightfast.batch._boards import column_of
 from knightfast.batch._columns import adapt
 from knightfast.batch._forms import ColumnLike, form
-from knightfast.batch._reports import Joiner
-from knightfast.games._chunk import Chunk, Games
+from knightfast.games._chunk import Chunk
+from knightfast.games._games import Checked, Games
 from knightfast.games._options import At, Errors, Options
 
 _FORM = form({"movetexts": "moves", "fens": "position"})
@@ -31,30 +30,31 @@ def replay(
     blank, a game begins at its FEN tag, or else at the initial position. The rest is as in `read`.
     """
     options = Options(at, errors, workers)
+    return options.chunk_of(check_rows(movetexts, fens, options))
+
+
+def check_rows(movetexts: ColumnLike, fens: ColumnLike, options: Options) -> Games:
+    """Return the games of a column, with lines counted from 1 in each."""
     texts, starts = _column("movetexts", "moves", movetexts), _column("fens", "position", fens)
     if len({*texts.shape, *starts.shape} - {1}) > 1:
         shapes = f"movetexts {texts.shape}, fens {starts.shape}"
         raise ValueError(f"the columns must be of one length, got {shapes}")
-    joiner, invalid = Joiner(4), []
+    parts: dict[int, Checked] = {}
 
-    def collect(first: int, read: Any) -> None:
-        part = Games(*read)
-        for game, line, reason in part.invalid:
-            if options.raises:
-                raise ValueError(f"game {first + game + 1}, line {line + 1}: {reason}")
-            invalid.append((first + game, line, reason))
-        joiner.add(first, part.game_count, [part.boards, part.rows, part.tags, part.sizes])
+    def collect(first: int, fields: Any) -> None:
+        parts[first] = part = Checked(*fields)
+        for row, fault in enumerate(part.faults):
+            if fault and options.raises:
+                raise ValueError(f"game {first + row + 1}, line {fault[0] + 1}: {fault[1]}")
+            part.faults[row] = fault and (fault[0] + 1, fault[1])
 
     native.replay(_FORM, (texts, starts), options.reader, collect, options.workers)
-    boards, rows, tags, sizes = (np.frombuffer(column, np.uint8) for column in joiner.columns)
-    offsets = np.zeros((len(sizes) // 8 + 1, 2), np.uint32)  # only their differences count
-    np.cumsum(sizes.view(np.uint32).reshape(-1, 2), axis=0, dtype=np.uint32, out=offsets[1:])
-    return Chunk._of(
-        [Games(boards, rows, tags.tobytes(), offsets.tobytes(), sorted(invalid))], 1, 1
-    )
+    return Games.joined([parts[first] for first in sorted(parts)], Encoding("utf-8"))
 
 
 def _column(name: str, role: str, value: Any) -> native.Column:
+    if role == "moves" and isinstance(value, list | tuple):
+        return native.ObjectColumn(value)  # an item that is a list is one game, and no dimension
     column = adapt(name, role, column_of(value))
     if isinstance(column, native.Column):
         if len(column.shape) != 1:

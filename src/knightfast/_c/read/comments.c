@@ -2,6 +2,8 @@
  * at the comment's closing brace at the latest, and so needs no end. */
 #include "comments.h"
 
+#include "../board.h"
+
 #define MOST_DIGITS 15       /* a double holds so many exactly */
 #define CHESSBASE_MATE 30000 /* from here up its scores are mates, in a code of its own */
 
@@ -77,7 +79,23 @@ static const char *after_name(const char *at, const char *name) {
     return !*name && kf_is_gap(*at) ? after_gaps(at) : NULL;
 }
 
-void kf_read_notes(kf_text comment, kf_notes *notes) {
+/* An engine match writes +0.31/12 or -M4/9: the score for the side that moved, and the depth. */
+static void read_engine_score(const char *at, int side, kf_notes *notes) {
+    const int sign = (*at == '-') == (side == KF_WHITE) ? -1 : 1;
+    at += *at == '-' || *at == '+';
+    const bool is_mate = *at == 'M';
+    double size;
+    int64_t depth;
+    bool has_point;
+    if ((at = read_decimal(at + is_mate, '.', &size, &has_point)) == NULL || *at != '/') return;
+    if ((at = read_digits(at + 1, &depth)) == NULL || !strchr(" \r\n,}", *at)) return;
+    if (is_mate && !has_point && size <= INT16_MAX)
+        notes->mate = sign * (((int32_t)size + 1) / 2); /* M counts plies */
+    else if (!is_mate && has_point)
+        notes->eval = (float)(sign * size + 0.0);
+}
+
+void kf_read_notes(kf_text comment, int side, kf_notes *notes) {
     const char *at = comment.from, *value;
     while ((at = memchr(at, '[', (size_t)(comment.upto - at))) != NULL) {
         at = after_gaps(at + 1);
@@ -89,18 +107,18 @@ void kf_read_notes(kf_text comment, kf_notes *notes) {
             if (isnan(notes->eval) && !notes->mate) read_eval(value, notes);
         }
     }
+    if (isnan(notes->eval) && !notes->mate && side != KF_NEITHER)
+        read_engine_score(after_gaps(comment.from + 1), side, notes);
 }
 
-const char *kf_read_comment(const char *at, const char *end, kf_notes *notes) {
-    const char *const open = memchr(at + 1, '{', (size_t)(end - at - 1));
-    const char *const close = memchr(at, '}', (size_t)((open ? open : end) - at));
-    if (!close) return at;
-    const char *const upto = close + 1;
+const char *kf_read_comment(const char *at, const char *end, int side, kf_notes *notes) {
+    const char *const upto = kf_comment_end(at, end);
+    if (!upto) return at;
 
     /* Lichess's analysed games have an evaluation, and then a clock. */
     const char *const clock =
         upto - at > 10 && !memcmp(at, "{ [%eval ", 9) ? read_eval(at + 9, notes) : NULL;
     if (!clock || upto - clock != KF_PLAIN_CLOCK || !kf_read_plain_clock(clock, &notes->clock))
-        kf_read_notes((kf_text){at, upto}, notes);
+        kf_read_notes((kf_text){at, upto}, side, notes);
     return upto;
 }

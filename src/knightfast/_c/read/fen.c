@@ -126,13 +126,16 @@ static bool play_any_moves(kf_board *board, const char *at, const char *end, kf_
     return is_fine;
 }
 
+bool kf_is_usual_tail(const char *at, const char *end) {
+    return end - at > 2 && end - at <= 18 && at[0] == ' ' && at[2] == ' ' &&
+           (at[1] == 'w') | (at[1] == 'b') && !ends_with_a_v(end);
+}
+
 bool kf_read_fields(kf_board *board, const char *at, const char *end, kf_fault *fault) {
-    /* The usual tail, " w KQkq - 0 1", is settled without a loop. */
-    if (end - at > 2 && end - at <= 18 && at[0] == ' ' && at[2] == ' ' && !ends_with_a_v(end)) {
-        board->turn = at[1] == 'w';
-        if (at[1] == (board->turn ? 'w' : 'b')) return true;
-    }
-    return play_any_moves(board, read_turn(board, at, end, fault), end, fault);
+    if (!kf_is_usual_tail(at, end))
+        return play_any_moves(board, read_turn(board, at, end, fault), end, fault);
+    board->turn = at[1] == 'w';
+    return true;
 }
 
 const char *kf_read_board(kf_board *board, kf_text fen, kf_fault *fault) {

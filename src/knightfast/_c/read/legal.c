@@ -54,36 +54,20 @@ uint64_t kf_home_rooks(const kf_board *board, int side) {
     return kf_pieces(board, KF_ROOK) & kf_side_pieces(board, side) & kf_back_rank(side);
 }
 
-static int king_after(int king, int rook) { return (king & ~7) + (rook > king ? 6 : 2); }
-
-static int rook_after(int king, int rook) { return (king & ~7) + (rook > king ? 5 : 3); }
-
-/* Moves a king and a rook to where castling puts them, unless another piece is there. */
-static bool place_castled(kf_board *board, int king, int rook) {
-    const uint64_t king_to = BIT(king_after(king, rook)), rook_to = BIT(rook_after(king, rook));
-    kf_clear(board, BIT(king) | BIT(rook));
-    if (kf_occupied(board) & (king_to | rook_to)) return false;
-    kf_put(board, king_to, KF_KING, (int)board->turn);
-    kf_put(board, rook_to, KF_ROOK, (int)board->turn);
-    return true;
-}
-
 static bool castle_with(kf_game *game, int king, int rook, kf_move *move) {
-    const int side = (int)game->board.turn, king_to = king_after(king, rook);
+    const int side = (int)game->board.turn, king_to = kf_castled_king(king, rook);
     const uint64_t king_path = BIT(king) | kf_between(king, king_to);
-    const uint64_t paths = king_path | kf_between(rook, rook_after(king, rook));
-    kf_board next = game->board;
-
-    if (paths & kf_occupied(&next) & ~(BIT(king) | BIT(rook))) return false;
-    for (uint64_t rest = king_path; rest; rest &= rest - 1)
-        if (kf_is_attacked(&next, kf_internal_lowest(rest), side)) return false;
-    if (!place_castled(&next, king, rook) || kf_is_in_check(&next, side)) return false;
-
-    game->board = next;
-    game->castling &= ~kf_back_rank(side);
-    kf_end_turn(game, side, 0, false);
+    const uint64_t paths = king_path | kf_between(rook, kf_castled_rook(king, rook));
     const bool is_usual = !game->is_chess960 && king % 8 == 4 && (rook % 8 == 0 || rook % 8 == 7);
-    *move = (kf_move)(king + 64 * (is_usual ? king_to : rook));
+    kf_game next = *game;
+
+    if (paths & kf_occupied(&game->board) & ~(BIT(king) | BIT(rook))) return false;
+    for (uint64_t rest = king_path; rest; rest &= rest - 1)
+        if (kf_is_attacked(&game->board, kf_internal_lowest(rest), side)) return false;
+    *move = is_usual ? kf_move_of(king, king_to, KF_CASTLES)
+                     : kf_move_of(king, rook, KF_CASTLES_ONTO_ROOK);
+    if (!kf_play(&next, *move) || kf_is_in_check(&next.board, side)) return false;
+    *game = next;
     return true;
 }
 
@@ -99,7 +83,7 @@ static kf_fault_code castle(kf_game *game, kf_san san, kf_move *move) {
         const bool is_meant = san.kind != KF_KING
                                   ? (rook > king) == (san.kind == KF_CASTLE_SHORT)
                                   : (san.to == rook && san.origins == BIT(king)) ||
-                                        (san.to == king_after(king, rook) && king % 8 == 4);
+                                        (san.to == kf_castled_king(king, rook) && king % 8 == 4);
         if (is_meant && castle_with(game, king, rook, move)) return KF_FINE;
     }
     return KF_ILLEGAL_MOVE;
@@ -109,10 +93,9 @@ static kf_fault_code play_piece(kf_game *game, kf_san san, kf_move *move) {
     return kf_play_piece(game, (int)game->board.turn, &san, move);
 }
 
-bool kf_has_rival(kf_game game, const kf_san *san, uint64_t origins) {
+bool kf_can_play(kf_game game, kf_san san) {
     kf_move move;
-    return play_piece(&game, (kf_san){origins, san->kind, san->to, KF_EMPTY}, &move) !=
-           KF_ILLEGAL_MOVE;
+    return play_piece(&game, san, &move) != KF_ILLEGAL_MOVE;
 }
 
 static kf_fault_code promote(kf_game *game, kf_san san, kf_move *move) {
@@ -121,10 +104,8 @@ static kf_fault_code promote(kf_game *game, kf_san san, kf_move *move) {
     if (code) return code;
     if (san.kind != KF_PAWN) return KF_CANNOT_PROMOTE;
     if (!san.promotion) return KF_MUST_PROMOTE;
-    kf_clear(&next.board, BIT(san.to));
-    kf_put(&next.board, BIT(san.to), san.promotion, (int)game->board.turn);
-    *game = next;
-    *move = (kf_move)(*move + 4096 * san.promotion);
+    *move = kf_move_of(kf_from(*move), san.to, san.promotion);
+    kf_play(game, *move);
     return KF_FINE;
 }
 
@@ -132,8 +113,7 @@ kf_fault_code kf_play_san(kf_game *game, kf_san san, kf_move *move) {
     const int side = (int)game->board.turn;
     if (san.kind == KF_PASS) {
         if (kf_is_in_check(&game->board, side)) return KF_ILLEGAL_MOVE;
-        kf_end_turn(game, side, 0, false);
-        *move = 0;
+        kf_play(game, *move = 0);
         return KF_FINE;
     }
     if (san.kind == KF_ANY_PIECE)

@@ -5,29 +5,6 @@
 
 #include "san.h"
 
-#ifdef __GNUC__
-#define KF_ALWAYS_INLINE static inline __attribute__((always_inline))
-#define KF_RARELY(condition) __builtin_expect((condition) != 0, 0)
-#else
-#define KF_ALWAYS_INLINE static inline
-#define KF_RARELY(condition) (condition)
-#endif
-
-#define KF_BACK_RANKS UINT64_C(0xff000000000000ff)
-
-/* A position with all that a FEN says about it. */
-typedef struct {
-    kf_board board;
-    uint64_t castling;   /* the rooks that may castle */
-    uint64_t en_passant; /* the squares on which a pawn may be taken so */
-    uint32_t halfmoves, fullmove;
-    bool is_chess960; /* castling is then written as king onto rook */
-    uint64_t assumed; /* those rights that no FEN gave, and that none will name */
-} kf_game;
-
-/* A move as it was played: from + 64 * to + 4096 * promotion, or 0 for a pass. */
-typedef uint16_t kf_move;
-
 /* Whence a piece can come to a square on an empty board: by side, square, whether it takes, kind.
  */
 extern const uint64_t kf_origins[2][64][2][8];
@@ -42,16 +19,14 @@ extern const kf_kind_masks kf_masks_of[KF_KING + 1];
 /* Any move. After a fault the game is as it was. */
 kf_fault_code kf_play_san(kf_game *game, kf_san san, kf_move *move);
 
-/* Whether a move can also be made from one of these squares. */
-bool kf_has_rival(kf_game game, const kf_san *san, uint64_t origins);
+/* Whether some piece of a named kind can go there. Castling and promotion do not come into it. */
+bool kf_can_play(kf_game game, kf_san san);
 
 /* The squares that a pawn of the side not to move can just have passed over. */
 uint64_t kf_passed_squares(const kf_board *board);
 
 /* The rooks that stand on a side's back rank. */
 uint64_t kf_home_rooks(const kf_board *board, int side);
-
-static inline uint64_t kf_back_rank(int side) { return KF_RANK_1 << (side == KF_WHITE ? 0 : 56); }
 
 /* The squares between two that share a line; none for a knight's jump. */
 static inline uint64_t kf_between(int from, int to) {
@@ -83,13 +58,6 @@ KF_ALWAYS_INLINE bool kf_is_in_check(const kf_board *board, int side) {
     return false;
 }
 
-static inline void kf_end_turn(kf_game *game, int side, uint64_t en_passant, bool resets_count) {
-    game->en_passant = en_passant;
-    game->halfmoves = (game->halfmoves + 1) & ((uint32_t)resets_count - 1);
-    game->fullmove += side == KF_BLACK;
-    game->board.turn = !side;
-}
-
 /* Whether kf_play_piece is all that a move needs. */
 static inline bool kf_is_plain(kf_san san) {
     return san.kind <= KF_KING && !(san.kind == KF_PAWN && KF_BACK_RANKS >> san.to & 1);
@@ -104,8 +72,11 @@ KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_s
     const uint64_t to = kf_internal_bit(san->to);
     uint64_t taken = to & occupied;
     if (taken & (own | (board->kind[1] & board->kind[2]))) return KF_ILLEGAL_MOVE; /* or a king */
-    if (KF_RARELY(to & game->en_passant) && masks->if_pawn)
+    int sort = KF_PLAIN;
+    if (KF_RARELY(to & game->en_passant) && masks->if_pawn) {
         taken = side == KF_WHITE ? to >> 8 : to << 8;
+        sort = KF_EN_PASSANT;
+    }
 
     uint64_t others = 0;
     for (int bit = 0; bit < 3; bit++) others |= board->kind[bit] ^ masks->bits[bit];
@@ -117,18 +88,16 @@ KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_s
         const uint64_t passed = kf_between(from, san->to), moved = kf_internal_bit(from) | to;
         if (passed & occupied) continue;
         kf_board next = *board;
-        for (int bit = 0; bit < 3; bit++)
-            next.kind[bit] = (next.kind[bit] & ~taken) ^ (moved & masks->bits[bit]);
-        next.white = side == KF_WHITE ? next.white ^ moved : next.white & ~taken;
+        kf_shift(&next, from, san->to, taken);
         if (kf_is_in_check(&next, side)) continue;
-        if (candidates & (candidates - 1) &&
-            kf_has_rival(*game, san, candidates & (candidates - 1)))
+        const uint64_t rivals = candidates & (candidates - 1);
+        if (rivals && kf_can_play(*game, (kf_san){rivals, san->kind, san->to, KF_EMPTY}))
             return KF_AMBIGUOUS_MOVE;
 
         game->board = next;
         game->castling &= ~(moved | (kf_back_rank(side) & masks->bits[1] & masks->bits[2]));
         kf_end_turn(game, side, passed & masks->if_pawn, (taken | masks->if_pawn) != 0);
-        *move = (kf_move)(from + 64 * san->to);
+        *move = kf_move_of(from, san->to, sort);
         return KF_FINE;
     }
     return KF_ILLEGAL_MOVE;

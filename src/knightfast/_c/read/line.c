@@ -13,25 +13,10 @@ typedef struct {
     const char *upto;
 } found_move;
 
-/* Writes the row of this ply. The next one writes over it, unless it is wanted. */
-KF_ALWAYS_INLINE void add_row(kf_line *line, kf_move move, kf_notes notes) {
-    const kf_game *const game = &line->game;
-    *line->board = game->board;
-    *line->row = (kf_row){(game->castling | game->en_passant) & ~game->assumed,
-                          game->halfmoves,
-                          game->fullmove,
-                          notes,
-                          (uint16_t)line->ply,
-                          move};
-    line->notes = &line->row->notes;
-    if (line->ply != line->wanted.first) return;
-    line->board++, line->row++;
-    if (line->ply < line->wanted.last) line->wanted.first += line->wanted.step;
-}
-
-void kf_begin_line(kf_line *line, kf_notes notes) {
-    add_row(line, 0, notes);
-    line->game.assumed &= KF_BACK_RANKS; /* later en passant squares are known */
+KF_ALWAYS_INLINE void add_ply(kf_line *line, kf_move move, kf_notes notes) {
+    line->ply++;
+    *(line->move += line->stride) = move;
+    *(line->notes += line->stride) = notes;
 }
 
 /* The bytes before the next space or line end, and how many they are. A word of more than 7 comes
@@ -72,9 +57,10 @@ static inline const char *before_move(const char *at, int64_t half_move) {
     return dot[1] == ' ' || dot[1] == '\n' ? dot + 2 : dot + 1;
 }
 
-static found_move *find_moves(const kf_known_moves *known, const char *at, const char *end,
-                              int64_t half_move, found_move *move, int room) {
-    for (; room-- && end - at > LOOKAHEAD; move++) {
+static found_move *find_moves(const kf_line *line, const kf_known_moves *known, const char *at,
+                              const char *end, found_move *move, int room) {
+    int64_t half_move = line->first_half_move + line->ply;
+    for (int side = (int)line->game.board.turn; room-- && end - at > LOOKAHEAD; move++, side ^= 1) {
         int length;
         at = before_move(at, half_move++);
         const uint64_t word = short_word(at, &length);
@@ -86,7 +72,7 @@ static found_move *find_moves(const kf_known_moves *known, const char *at, const
         if (at[1] == '{')
             at = kf_read_plain_clock(at + 2, &move->notes.clock)
                      ? at + 2 + KF_PLAIN_CLOCK
-                     : kf_read_comment(at + 1, end, &move->notes);
+                     : kf_read_comment(at + 1, end, side, &move->notes);
         move->upto = at;
     }
     return move;
@@ -96,8 +82,7 @@ static found_move *find_moves(const kf_known_moves *known, const char *at, const
 KF_ALWAYS_INLINE bool play_plain(kf_line *line, int side, const found_move *found) {
     kf_move move;
     if (kf_play_piece(&line->game, side, &found->san, &move)) return false;
-    line->ply++;
-    add_row(line, move, found->notes);
+    add_ply(line, move, found->notes);
     return true;
 }
 
@@ -111,8 +96,7 @@ kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes) {
     kf_move move;
     const kf_fault_code code = kf_play_san(&line->game, san, &move);
     if (code) return code;
-    line->ply++;
-    add_row(line, move, notes);
+    add_ply(line, move, notes);
     return KF_FINE;
 }
 
@@ -120,8 +104,7 @@ const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char
                           const char *end) {
     found_move moves[RUN];
     const int room = KF_MAX_PLIES - line->ply;
-    const found_move *const last = find_moves(known, at, end, line->first_half_move + line->ply,
-                                              moves, room < RUN ? room : RUN);
+    const found_move *const last = find_moves(line, known, at, end, moves, room < RUN ? room : RUN);
     const found_move *move = moves;
     while (move < last && play(line, move)) move++;
     return move > moves ? move[-1].upto : at;

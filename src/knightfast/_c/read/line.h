@@ -1,4 +1,4 @@
-/* A game's main line: its moves are played, and each position becomes a row. */
+/* A game's main line: its moves are checked, and kept in 16 bits each. */
 #ifndef KF_LINE_H
 #define KF_LINE_H
 
@@ -10,35 +10,16 @@
 /* As `first_half_move`, until a number has been seen. No number follows from it. */
 #define KF_NOT_NUMBERED (-2 * KF_MAX_PLIES)
 
-/* With its board, this makes a row. */
-typedef struct {
-    uint64_t rights; /* the rooks that may castle, and the en passant square */
-    uint32_t halfmoves, fullmove;
-    kf_notes notes;
-    uint16_t ply;
-    kf_move move;
-} kf_row;
-
-/* The plies that are kept, both ends included. Ends of -1 keep none, or with a step of 0 the last.
- */
-typedef struct {
-    int first, last, step;
-} kf_plies;
-
 typedef struct {
     kf_game game;
     int ply;
     int64_t first_half_move; /* twice the number that the text gives ply 0, and 1 more if Black's */
-    kf_plies wanted;         /* its `first` is the next */
-    kf_board *board;         /* where the next row goes */
-    kf_row *row;
-    kf_notes *notes; /* of this ply */
+    kf_move *move;           /* the one that led to this ply */
+    kf_notes *notes;         /* of this ply */
+    int stride;              /* 1, or 0 if each ply's move and notes replace the last's */
 } kf_line;
 
-/* Adds the row of the first position, once `game` is set up. */
-void kf_begin_line(kf_line *line, kf_notes notes);
-
-/* Plays a move, and adds its row. */
+/* Plays a move, and keeps it. */
 kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes);
 
 typedef struct {

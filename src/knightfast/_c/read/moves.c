@@ -62,10 +62,10 @@ void kf_read_one_game(kf_reader *r) {
 }
 
 static bool play(kf_game *game, kf_text moves, int plies, kf_fault *fault) {
-    kf_board board;
-    kf_row row;
+    kf_move move;
+    kf_notes notes;
     kf_reader r;
-    kf_begin_game(&r, moves, (kf_line){.wanted = {-1, -1, 0}, .board = &board, .row = &row}, NULL);
+    kf_begin_game(&r, moves, (kf_line){.move = &move, .notes = &notes}, NULL);
     r.given = game;
     r.last_ply = plies;
     kf_read_one_game(&r);
@@ -81,15 +81,26 @@ bool kf_play_command(kf_game *game, kf_text moves, kf_fault *fault) {
 /* A game may say where it begins. That replaces the initial position, and must agree with another.
  */
 static bool follow_fen_tag(kf_game *game, kf_text moves, kf_fault *fault) {
-    static const char name[] = "fen";
     const kf_board given = game->board;
-    kf_text fen;
-    if (kf_first_token(moves).kind != KF_AT_TAG) return true;
-    if (!kf_find_tag(moves, (kf_text){name, name + 3}, &fen) || kf_is_blank(fen)) return true;
+    kf_text fen = {moves.from, moves.from};
+    for (kf_tag tag; kf_next_tag(&moves, &tag);)
+        if (kf_spells(tag.name, "fen")) fen = tag.value;
+    if (kf_is_blank(fen)) return true;
     if (!kf_set_up(game, fen, fault)) return false;
     return !memcmp(&given, &game->board, sizeof given) ||
            !memcmp(&given, &kf_initial.board, sizeof given) ||
            kf_fail(fault, KF_OTHER_START, 0, NULL, NULL);
+}
+
+/* Reads the rights of a board's FEN, if it has one. An ordinary FEN's board is not read again. */
+static bool set_up(kf_game *game, const kf_board *board, kf_cell cell, kf_fault *fault) {
+    *game = kf_game_of(board);
+    if (cell.tag <= 0) return true;
+    const kf_text fen = kf_text_of(cell);
+    const char *const tail = memchr(fen.from, ' ', (size_t)cell.tag);
+    const bool is_usual = tail && tail - fen.from >= 15 && kf_is_usual_tail(tail, fen.upto);
+    return is_usual ? kf_read_state(game, (kf_text){tail + 2, fen.upto}, fault)
+                    : kf_set_up(game, fen, fault);
 }
 
 bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault) {
@@ -104,10 +115,7 @@ bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fa
         const kf_text first = kf_next_word(text.from, text.upto);
         return !plies || kf_fail(fault, KF_MOVE_WITHOUT_TURN, 1, first.from, first.upto);
     }
-    if (fen.tag <= 0)
-        game = kf_game_of(board);
-    else if (!kf_set_up(&game, kf_text_of(fen), fault))
-        return false;
+    if (!set_up(&game, board, fen, fault)) return false;
     if (may_have_tags && !follow_fen_tag(&game, text, fault)) return false;
     if (plies && !play(&game, text, plies, fault)) return false;
     *board = game.board;

@@ -9,30 +9,30 @@
 #define GAMES_AHEAD 16
 
 static void begin_game(kf_reader *r, kf_chunk *chunk, kf_text text) {
-    const size_t rows = chunk->offsets[chunk->game_count].rows;
-    const kf_line line = {
-        .wanted = chunk->wanted, .board = chunk->boards + rows, .row = chunk->rows + rows};
+    const size_t used = chunk->position_count;
+    const kf_line line = {.move = chunk->moves + used, .notes = chunk->notes + used, .stride = 1};
     kf_begin_game(r, text, line, &chunk->known);
 }
 
-/* Keeps a game's rows and tags, or lists it as invalid. Its text begins on the line given. */
-static void end_game(kf_chunk *chunk, const kf_reader *r, size_t line, const char *end) {
-    const size_t rows = (size_t)(r->line.row - chunk->rows) + !chunk->wanted.step;
-    kf_offsets next = chunk->offsets[chunk->game_count];
+/* Lists a game, which begins on the last line that the chunk has counted. */
+static void end_game(kf_chunk *chunk, const kf_reader *r, const char *end) {
+    kf_entry *const game = &chunk->games[chunk->game_count++];
+    *game = (kf_entry){.text = {r->tokens.start, r->tokens.at},
+                       .tags = r->tags.text,
+                       .line = chunk->line_count,
+                       .results = chunk->results,
+                       .fault = r->fault};
     if (r->fault.code) {
-        line += kf_count_lines(r->tokens.start, r->fault_at, end);
-        chunk->invalid[chunk->invalid_count++] = (kf_invalid){r->fault, chunk->game_count, line};
-    } else if (rows > next.rows) {
-        const size_t length = (size_t)(r->tags.text.upto - r->tags.text.from);
-        memcpy(chunk->tags + next.tags, r->tags.text.from, length);
-        next = (kf_offsets){(uint32_t)rows, next.tags + (uint32_t)length};
+        game->fault_line = game->line + kf_count_lines(game->text.from, r->fault_at, end);
+    } else if (!chunk->only_finds) {
+        game->first = r->first;
+        game->is_set_up = r->given || !kf_is_blank(r->tags.fen);
+        chunk->position_count += game->positions = (size_t)r->line.ply + 1;
     }
-    chunk->offsets[++chunk->game_count] = next;
 }
 
 bool kf_chunk_is_full(const kf_chunk *chunk) {
-    return chunk->offsets[chunk->game_count].rows >= KF_CHUNK_ROWS ||
-           chunk->game_count == KF_CHUNK_GAMES || (chunk->stops_at_invalid && chunk->invalid_count);
+    return chunk->position_count >= KF_CHUNK_POSITIONS || chunk->game_count == KF_CHUNK_GAMES;
 }
 
 /* Whether a game stops without the result that its tag promises, or even before that tag. */
@@ -45,9 +45,12 @@ static bool lacks_result(const kf_reader *r, kf_ending how) {
 /* Looks at the games that follow, without playing them. */
 static kf_results results_ahead(kf_tokens *tokens, bool is_whole) {
     kf_reader r;
+    kf_move move;
+    kf_notes notes;
     const char *at = tokens->at;
     for (int game = 0; game < GAMES_AHEAD; game++, at = r.tokens.at) {
-        kf_begin_game(&r, (kf_text){at, tokens->end}, (kf_line){0}, NULL);
+        kf_begin_game(&r, (kf_text){at, tokens->end}, (kf_line){.move = &move, .notes = &notes},
+                      NULL);
         r.place.is_skipping = true;
         const kf_ending how = kf_read_game(&r, is_whole);
         tokens->wants_more |= r.tokens.wants_more;
@@ -94,6 +97,7 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place) {
 
         begin_game(&r, chunk, (kf_text){at, tokens.end});
         r.place = *place;
+        r.place.is_skipping |= chunk->only_finds;
         if (first.kind == KF_AT_MOVE) kf_refuse(&r, KF_NO_BEGINNING, first.text);
         const kf_ending how = kf_read_game(&r, is_whole);
         const bool may_be_cut = lacks_result(&r, how);
@@ -109,11 +113,9 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place) {
         if (may_be_cut && results == KF_WITH_RESULTS)
             kf_refuse(&r, KF_CUT_GAME, (kf_text){r.upto, r.upto});
 
-        if (r.fault.code) {
-            chunk->line_count += kf_count_lines(counted, at, end);
-            counted = at;
-        }
-        if (!place->is_skipping) end_game(chunk, &r, chunk->line_count, end);
+        chunk->line_count += kf_count_lines(counted, at, end);
+        counted = at;
+        if (!place->is_skipping) end_game(chunk, &r, end);
         chunk->results = results;
         *place = next;
         at = r.tokens.at;
@@ -129,21 +131,5 @@ void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen) {
     if (!kf_is_blank(fen) && kf_set_up(&given, fen, &r.fault)) r.given = &given;
     if (text.upto - text.from > KF_MAX_GAME) refuse_long_game(&r);
     if (!r.fault.code) kf_read_one_game(&r);
-    end_game(chunk, &r, 0, text.upto);
-}
-
-void kf_skip_game(kf_chunk *chunk) {
-    chunk->offsets[chunk->game_count + 1] = chunk->offsets[chunk->game_count];
-    chunk->game_count++;
-}
-
-size_t kf_write_row(const kf_board *board, const kf_row *row, char *out) {
-    const kf_game game = {*board,
-                          row->rights & KF_BACK_RANKS,
-                          row->rights & ~KF_BACK_RANKS,
-                          row->halfmoves,
-                          row->fullmove,
-                          false,
-                          0};
-    return kf_write_game(&game, out);
+    end_game(chunk, &r, text.upto);
 }

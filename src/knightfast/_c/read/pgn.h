@@ -1,42 +1,37 @@
-/* PGN to rows: one for each position of a game's main line. */
+/* A stream of PGN to games: their tags, and for each position the move that led there. */
 #ifndef KF_PGN_H
 #define KF_PGN_H
 
 #include "reader.h"
 #include "setup.h"
 
-/* A chunk ends with the game that brings it to so many rows or games. */
-#define KF_CHUNK_ROWS 45000
-#define KF_CHUNK_GAMES 8192
-#define KF_ROW_ROOM (KF_CHUNK_ROWS + KF_MAX_PLIES + 1)
-
-typedef struct {
-    kf_fault fault;
-    size_t game, line; /* from 0, in the chunk */
-} kf_invalid;
-
-/* How many rows, and bytes of tags, come before a game. */
-typedef struct {
-    uint32_t rows, tags;
-} kf_offsets;
+/* A chunk ends with the game that brings it to so many positions or games. */
+#define KF_CHUNK_POSITIONS 120000
+#define KF_CHUNK_GAMES 4096
+#define KF_POSITION_ROOM (KF_CHUNK_POSITIONS + KF_MAX_PLIES + 1)
 
 /* Whether a file's games end with results. If any does, one that does not has been cut off. */
 typedef enum { KF_UNKNOWN_RESULTS, KF_WITH_RESULTS, KF_WITHOUT_RESULTS } kf_results;
 
-/* Starts as zeros, but for the plies that are wanted and the room that is lent. To use it again,
- * set its counts to zero. */
 typedef struct {
-    kf_plies wanted;
-    bool stops_at_invalid;
-    kf_board *boards; /* KF_ROW_ROOM of these, and of rows */
-    kf_row *rows;
-    char *tags; /* as long as the text: the tags of the games that have rows */
+    kf_text text, tags;
+    size_t line, fault_line; /* from 0, in the chunk */
+    kf_results results;      /* of the games before it */
+    size_t positions;        /* none if it is invalid, or was only found */
+    bool is_set_up;          /* whether a FEN gave its first position */
+    kf_game first;
+    kf_fault fault;
+} kf_entry;
 
-    size_t game_count, invalid_count, line_count;
+/* Starts as zeros. To use it again, set its counts to zero. */
+typedef struct {
+    bool only_finds;    /* the games and their tags, without checking moves */
     kf_results results; /* of the file so far; may be set beforehand */
-    kf_offsets offsets[KF_CHUNK_GAMES + 1];
+    size_t game_count, position_count, line_count;
+    kf_entry games[KF_CHUNK_GAMES];
+    kf_move moves[KF_POSITION_ROOM];
+    kf_notes notes[KF_POSITION_ROOM];
     kf_known_moves known;
-    kf_invalid invalid[KF_CHUNK_GAMES];
 } kf_chunk;
 
 typedef struct {
@@ -55,11 +50,5 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place);
 
 /* Adds a text that is exactly one game. A FEN that is not blank overrides its tag. */
 void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen);
-
-/* Counts a game that has no text to read. */
-void kf_skip_game(kf_chunk *chunk);
-
-/* As kf_write_game. */
-size_t kf_write_row(const kf_board *board, const kf_row *row, char *out);
 
 #endif

@@ -1,6 +1,7 @@
 #include "reader.h"
 
 #include "setup.h"
+#include "skim.h"
 
 /* Faults */
 
@@ -101,16 +102,19 @@ static void read_plain_tags(kf_reader *r) {
     }
 }
 
-bool kf_find_tag(kf_text tags, kf_text name, kf_text *value) {
-    kf_tokens tokens = {tags.from, tags.from, tags.upto, false};
-    kf_token token;
-    bool is_found = false;
-    for (kf_next_token(&tokens, &token); token.kind != KF_AT_END; kf_next_token(&tokens, &token))
-        if (token.kind == KF_AT_TAG && kf_same_name(token.tag.name, name)) {
-            *value = token.tag.value;
-            is_found = true;
-        }
-    return is_found;
+bool kf_next_tag(kf_text *tags, kf_tag *tag) {
+    const char *const at = tags->from + (tags->from < tags->upto && *tags->from == '\n');
+    if (at < tags->upto && kf_read_plain_tag(at, tags->upto, tag)) {
+        tags->from = tag->upto;
+        return true;
+    }
+    for (kf_token token; (token = kf_first_token(*tags)).kind != KF_AT_END;) {
+        tags->from = token.text.upto;
+        if (token.kind != KF_AT_TAG) continue;
+        *tag = token.tag;
+        return true;
+    }
+    return false;
 }
 
 bool kf_has_score(const kf_reader *r) {
@@ -136,7 +140,7 @@ static void begin_moves(kf_reader *r) {
     }
     kf_apply_variant(&r->line.game, variant);
     r->line.first_half_move = has_position ? KF_NOT_NUMBERED : 2;
-    kf_begin_line(&r->line, r->first_notes);
+    r->first = r->line.game;
 }
 
 /* A number must follow from the one before. Moves from a given position may begin at any, and some
@@ -163,9 +167,7 @@ static void check_number(kf_reader *r, const kf_token *token) {
 /* Whether a pawn's move after a lone N can also be read as a knight's. */
 static bool may_be_a_knight(const kf_reader *r, kf_san san) {
     const kf_san jump = {UINT64_MAX, KF_KNIGHT, san.to, KF_EMPTY};
-    kf_game trial = r->line.game;
-    kf_move move;
-    return san.kind == KF_PAWN && kf_play_san(&trial, jump, &move) != KF_ILLEGAL_MOVE;
+    return san.kind == KF_PAWN && kf_can_play(r->line.game, jump);
 }
 
 static void play(kf_reader *r, const kf_token *token) {
@@ -240,7 +242,8 @@ static kf_ending read_token(kf_reader *r, const kf_token *token) {
         return r->tokens.at < r->tokens.end ? KF_BY_TAG : KF_BY_END_OF_TEXT;
     case KF_AT_COMMENT:
         if (is_main_line && is_playing(r))
-            kf_read_notes(token->text, r->place.has_moves ? r->line.notes : &r->first_notes);
+            kf_read_notes(token->text, r->line.ply ? !r->line.game.board.turn : KF_NEITHER,
+                          r->line.notes);
         break;
     case KF_AT_NUMBER:
         begin_moves(r);
@@ -286,7 +289,8 @@ void kf_begin_game(kf_reader *r, kf_text text, kf_line line, kf_known_moves *kno
     r->saw_blank = r->after_lone_n = false;
     r->line = line;
     r->known = known;
-    r->first_notes = KF_NO_NOTES;
+    *line.move = 0;
+    *line.notes = KF_NO_NOTES;
     r->variation = nothing;
     r->doubt = (kf_text){NULL, NULL};
     r->fault = (kf_fault){0};
@@ -312,10 +316,14 @@ static bool is_in_plain_run(const kf_reader *r) {
 kf_ending kf_read_game(kf_reader *r, bool is_whole) {
     kf_token token;
     kf_ending how = KF_NOT_ENDED;
+    kf_text skimmed = {r->tokens.at, r->tokens.at};
     while (!how) {
         if (!r->place.has_moves && !r->place.closer) read_plain_tags(r);
         if (is_in_plain_run(r))
             r->upto = r->tokens.at = kf_play_known(&r->line, r->known, r->tokens.at, r->tokens.end);
+        else if (r->place.has_moves && !r->place.closer && !is_playing(r) &&
+                 r->tokens.at >= skimmed.upto)
+            r->upto = r->tokens.at = (skimmed = kf_skim(r->tokens.at, r->tokens.end)).from;
         const char *const gap = r->tokens.at;
         take_token(r, &token);
         const bool is_next_game = token.kind == KF_AT_UNCLOSED && r->tokens.at < r->tokens.end;

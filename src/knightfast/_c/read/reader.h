@@ -42,7 +42,7 @@ typedef struct {
 
     kf_line line;
     kf_known_moves *known; /* or NULL */
-    kf_notes first_notes;
+    kf_game first;
     kf_text variation; /* the bracket that left the main line */
     kf_text doubt;     /* a comment that may have swallowed moves, unless later ones show not */
     bool after_lone_n;
@@ -51,7 +51,7 @@ typedef struct {
     const char *fault_at;
 } kf_reader;
 
-/* `line` says which rows are wanted, and where they go. */
+/* `line` says where the moves and the notes go. */
 void kf_begin_game(kf_reader *r, kf_text text, kf_line line, kf_known_moves *known);
 
 /* Reads to the end of a game. Unless the text is whole, it gives up at a token that may be cut. */
@@ -63,7 +63,7 @@ void kf_refuse(kf_reader *r, kf_fault_code code, kf_text text);
 /* Whether the game's tags say that somebody won or drew. */
 bool kf_has_score(const kf_reader *r);
 
-/* Finds a tag among those of one game. The last of its name counts. */
-bool kf_find_tag(kf_text tags, kf_text name, kf_text *value);
+/* Takes the first tag off a text of them. */
+bool kf_next_tag(kf_text *tags, kf_tag *tag);
 
 #endif

@@ -2,10 +2,7 @@
 #ifndef KF_SAN_H
 #define KF_SAN_H
 
-#include "../board.h"
-
-#define KF_FILE_A UINT64_C(0x0101010101010101)
-#define KF_RANK_1 UINT64_C(0xff)
+#include "play.h"
 
 /* These stand for the kind of piece where a move names none. */
 enum { KF_ANY_PIECE = KF_KING + 1, KF_CASTLE_SHORT, KF_CASTLE_LONG, KF_PASS };

@@ -47,19 +47,13 @@ void kf_apply_variant(kf_game *game, kf_variant variant) {
 
 static uint64_t lowest_of(uint64_t squares) { return squares & (0 - squares); }
 
-static uint64_t highest_of(uint64_t squares) {
-    while (squares & (squares - 1)) squares &= squares - 1;
-    return squares;
-}
-
-/* The rook that a letter of the castling field names; none if it cannot castle. */
-static uint64_t castling_rook(const kf_board *board, char letter) {
+uint64_t kf_castling_rook(const kf_board *board, char letter) {
     const int side = letter < 'a' ? KF_WHITE : KF_BLACK;
     const uint64_t rooks = kf_home_rooks(board, side);
     const uint64_t king = kf_pieces(board, KF_KING) & kf_side_pieces(board, side);
     if (!(king & kf_back_rank(side)) || king & (king - 1)) return 0;
     switch (kf_lower(letter)) {
-    case 'k': return highest_of(rooks & (0 - king));
+    case 'k': return kf_highest_of(rooks & (0 - king));
     case 'q': return lowest_of(rooks & (king - 1));
     default: return rooks & KF_FILE_A << (kf_lower(letter) - 'a');
     }
@@ -88,7 +82,7 @@ static bool read_castling(kf_game *game, kf_text word) {
     game->castling = 0;
     game->assumed &= ~KF_BACK_RANKS;
     for (const char *at = word.from; at < word.upto && !is_none; at++)
-        allow_castling(game, *at < 'a' ? KF_WHITE : KF_BLACK, castling_rook(&game->board, *at));
+        allow_castling(game, *at < 'a' ? KF_WHITE : KF_BLACK, kf_castling_rook(&game->board, *at));
     return true;
 }
 
@@ -144,53 +138,4 @@ bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault) {
     const bool is_startpos = !has((kf_text){fen.from, fields}, '/');
     if (!is_startpos) *game = kf_game_of(&game->board);
     return kf_read_state(game, (kf_text){fields, fen.upto}, fault);
-}
-
-static char *write_castling(const kf_game *game, char *at) {
-    char *const first = at;
-    for (int side = KF_WHITE; side >= KF_BLACK; side--) {
-        const char *const letters = side == KF_WHITE ? "ABCDEFGHKQ" : "abcdefghkq";
-        uint64_t rest = game->castling & kf_back_rank(side), rook;
-        for (; (rook = highest_of(rest)) != 0; rest ^= rook)
-            *at++ = letters[rook == castling_rook(&game->board, letters[8]) ? 8
-                            : rook == castling_rook(&game->board, letters[9])
-                                ? 9
-                                : kf_internal_lowest(rook) % 8];
-    }
-    if (at == first) *at++ = '-';
-    return at;
-}
-
-static char *write_en_passant(const kf_game *game, char *at) {
-    if (game->en_passant) {
-        const int square = kf_internal_lowest(game->en_passant);
-        const kf_san capture = {UINT64_MAX, KF_PAWN, (uint8_t)square, KF_EMPTY};
-        kf_game trial = *game;
-        kf_move move;
-        if (kf_play_san(&trial, capture, &move) != KF_ILLEGAL_MOVE) {
-            *at++ = (char)('a' + square % 8);
-            *at++ = (char)('1' + square / 8);
-            return at;
-        }
-    }
-    *at++ = '-';
-    return at;
-}
-
-static char *write_number(uint32_t number, char *at) {
-    if (number > 9) at = write_number(number / 10, at);
-    *at++ = (char)('0' + number % 10);
-    return at;
-}
-
-size_t kf_write_game(const kf_game *game, char *out) {
-    char *at = out + kf_write_fen(&game->board, out);
-    *at++ = ' ';
-    at = write_castling(game, at);
-    *at++ = ' ';
-    at = write_en_passant(game, at);
-    *at++ = ' ';
-    at = write_number(game->halfmoves, at);
-    *at++ = ' ';
-    return (size_t)(write_number(game->fullmove, at) - out);
 }

@@ -5,9 +5,6 @@
 #include "fen.h"
 #include "legal.h"
 
-/* The most bytes that kf_write_game writes. */
-#define KF_MAX_GAME_FEN (KF_MAX_FEN + 30)
-
 typedef enum { KF_OTHER_VARIANT, KF_CHESS, KF_CHESS960, KF_WILD } kf_variant;
 
 kf_variant kf_variant_named(kf_text name);
@@ -25,8 +22,12 @@ bool kf_read_state(kf_game *game, kf_text fields, kf_fault *fault);
 /* Sets up a FEN, or the initial position if the text is blank. */
 bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault);
 
-/* Writes X-FEN, which names an en passant square only if the capture is legal. Returns the length.
- */
-size_t kf_write_game(const kf_game *game, char *out);
+static inline uint64_t kf_highest_of(uint64_t squares) {
+    while (squares & (squares - 1)) squares &= squares - 1;
+    return squares;
+}
+
+/* The rook that a letter of the castling field names; none if it cannot castle. */
+uint64_t kf_castling_rook(const kf_board *board, char letter);
 
 #endif

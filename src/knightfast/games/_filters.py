@@ -1,0 +1,120 @@
+"""Chooses games by their tags, with `filters` as `pandas.read_parquet` takes them."""
+
+import math
+import operator
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, reduce
+from itertools import islice
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightfast._errors import parse_choice, refusal, shown
+from knightfast.games._tags import DERIVED, Tags, as_number
+
+Condition: TypeAlias = tuple[str, str, Any]
+Filters: TypeAlias = Sequence[Condition] | Sequence[Sequence[Condition]] | None
+
+_Test: TypeAlias = Callable[[str | None], bool]
+_COMPARISONS = {
+    **{"==": operator.eq, "=": operator.eq, "!=": operator.ne},
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+}
+_NAMES_SHOWN = 40
+
+
+class TagsMet:
+    """Notes which of some tags no game has had, and what the games had instead."""
+
+    def __init__(self, wanted: Collection[str]) -> None:
+        self._missing = [DERIVED[name][0] if name in DERIVED else name for name in wanted]
+        self._met: dict[str, None] = {}
+
+    def add(self, tags: Tags) -> None:
+        if self._missing:
+            names = tags.names()
+            self._met = dict.fromkeys(islice(self._met | dict.fromkeys(names), _NAMES_SHOWN))
+            lowered = {name.lower() for name in names}
+            for name in [name for name in self._missing if name.lower() in lowered]:
+                self._missing = [other for other in self._missing if other != name]
+
+    def complaint(self) -> str | None:
+        """Return what to say if a tag is still missing."""
+        if not self._missing:
+            return None
+        known = f"the tags are {', '.join(self._met)}" if self._met else "the games have no tags"
+        return f"no game has {' or '.join(map(shown, dict.fromkeys(self._missing)))}; {known}"
+
+
+class Filter:
+    """Groups of conditions. A game matches if all the conditions of any one group hold."""
+
+    def __init__(self, filters: Any) -> None:
+        is_flat = _is_sequence(filters) and filters and _is_condition(filters[0])
+        groups = [filters] if is_flat else filters
+        if not _is_sequence(groups) or not all(_is_sequence(group) and group for group in groups):
+            example = "a list such as [('WhiteElo', '>=', 2000)], or a list of such lists"
+            raise TypeError(refusal("filters", example, filters))
+        self._groups = [[_parse(condition) for condition in group] for group in groups]
+        self._met = TagsMet([name for group in self._groups for name, _ in group])
+        self._has_matched = False
+
+    def matches(self, tags: Tags) -> NDArray[np.intp]:
+        """Return the places of the games that match."""
+        held = ([tags[name].mapped(test, bool) for name, test in group] for group in self._groups)
+        chosen = np.flatnonzero(reduce(operator.or_, (reduce(operator.and_, h) for h in held)))
+        if len(chosen):
+            self._has_matched = True
+        elif not self._has_matched:
+            self._met.add(tags)
+        return chosen
+
+    def check_names(self) -> None:
+        """Raise if nothing has matched for want of a tag, which is then probably misspelt."""
+        if not self._has_matched and (complaint := self._met.complaint()):
+            raise ValueError(complaint)
+
+
+def _is_sequence(value: object) -> bool:
+    return isinstance(value, list | tuple)
+
+
+def _is_condition(value: Any) -> bool:
+    return _is_sequence(value) and len(value) == 3 and isinstance(value[0], str)
+
+
+def _parse(condition: Any) -> tuple[str, _Test]:
+    if not _is_condition(condition):
+        raise TypeError(refusal("each filter", "(tag, operator, value)", condition))
+    name, sign, value = condition
+    parse_choice(sign, "a filter's operator", (*_COMPARISONS, "in", "not in"))
+    if sign in _COMPARISONS:
+        return name, lru_cache(1 << 13)(_comparison(_COMPARISONS[sign], _checked(name, value)))
+    if isinstance(value, str | bytes) or not isinstance(value, Collection):
+        raise TypeError(refusal(f"what follows {sign!r}", "a list or a set", value))
+    members = {_checked(name, member) for member in value}
+    has_numbers = not all(isinstance(member, str) for member in members)
+
+    def test(text: str | None) -> bool:
+        is_in = (text or "") in members or (has_numbers and as_number(text) in members)
+        if sign == "in":
+            return is_in
+        return not is_in and not (has_numbers and math.isnan(as_number(text)))
+
+    return name, test
+
+
+def _checked(name: str, value: Any) -> str | float:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+        raise TypeError(refusal(f"the value for {shown(name)}", "text or a number", value))
+    return float(value)
+
+
+def _comparison(compare: Callable[[Any, Any], bool], value: str | float) -> _Test:
+    if isinstance(value, str):
+        return lambda text: compare(text or "", value)
+    return lambda text: not math.isnan(number := as_number(text)) and compare(number, value)

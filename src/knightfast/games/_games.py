@@ -1,0 +1,122 @@
+"""Games whose moves have been checked. Every source ends in these, and chunks are made of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightfast._inputs import Encoding
+from knightfast.games._tags import Tags
+
+NOTES = np.dtype([("eval", "f4"), ("clock", "f4"), ("mate", "i4")])
+"""A kf_notes of the C library."""
+
+
+class Invalid(NamedTuple):
+    """A game that gave no rows: its number, the line of the fault, both from 1, and why."""
+
+    game: int
+    line: int
+    reason: str
+
+
+class Checked(NamedTuple):
+    """What a GameReader gives. It counts lines from its own first byte, and from 0."""
+
+    moves: bytes
+    notes: bytes
+    tags: bytes
+    table: NDArray[np.int64]
+    """For each game: its positions, the bytes of its tags, and where `check` finds it again."""
+    starts: list[str]
+    faults: list[tuple[int, str] | None]
+
+
+class Notes(Protocol):
+    """Gives a field of NOTES for every position."""
+
+    def __getitem__(self, name: str, /) -> NDArray[Any]: ...
+
+
+class Rows(NamedTuple):
+    """Some positions: for each, the place of its game, and its ply."""
+
+    owners: NDArray[np.int32]
+    plies: NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Games:
+    """The first six fields have an item for each game. `moves` and `notes` have one for each
+    position, and are shared by all that is cut from these games."""
+
+    numbers: NDArray[np.int64]
+    firsts: NDArray[np.int64]
+    """Where its first position is in `moves` and `notes`."""
+    sizes: NDArray[np.int64]
+    """Its positions: none if it is invalid."""
+    starts: NDArray[np.object_]
+    """Its first FEN, or "" for the initial position."""
+    faults: NDArray[np.object_]
+    """If it is invalid, the line and the reason."""
+    tags: Tags
+    moves: NDArray[np.uint16]
+    """The kf_move that led to the position."""
+    notes: Notes
+    file: str | None = None
+    lone_plies: NDArray[np.int32] | None = None
+    """Version 0.2 pickled rows, not games. Each is then a game of one position, at this ply."""
+
+    @classmethod
+    def joined(cls, parts: Sequence[Checked], encoding: Encoding) -> Self:
+        """Join what a reader has given, and number the games from 1."""
+        nothing = Checked(b"", b"", b"", np.zeros((0, 2), np.int64), [], [])
+        moves, notes, tags, tables, starts, faults = zip(*parts or [nothing], strict=True)
+        sizes, tag_sizes = np.ascontiguousarray(np.concatenate(tables)[:, :2].T)
+        return cls(
+            numbers=np.arange(1, len(sizes) + 1, dtype=np.int64),
+            firsts=np.cumsum(sizes) - sizes,
+            sizes=sizes,
+            starts=objects([start for some in starts for start in some]),
+            faults=objects([fault for some in faults for fault in some]),
+            tags=Tags.of_pgn(b"".join(tags), tag_sizes, encoding),
+            moves=np.frombuffer(b"".join(moves), np.uint16),
+            notes=np.frombuffer(b"".join(notes), NOTES),
+        )
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, some: NDArray[np.intp] | slice) -> Self:
+        names = ("numbers", "firsts", "sizes", "starts", "faults")
+        fields = {name: getattr(self, name)[some] for name in names}
+        return replace(self, tags=self.tags.of_some(some), **fields)
+
+    def invalid(self) -> list[Invalid]:
+        places = np.flatnonzero(self.sizes == 0)
+        return [Invalid(int(self.numbers[at]), *self.faults[at]) for at in places]
+
+    def places(self) -> NDArray[np.int64] | slice:
+        """Return where all the positions are in `moves` and `notes`."""
+        if self.sizes.sum() == len(self.moves):
+            return slice(None)
+        owners, plies = self.rows(None)
+        return self.firsts[owners] + plies
+
+    def rows(self, at: NDArray[np.int32] | str | None) -> Rows:
+        """Return every position, or the "last" of each game, or those at some sorted plies."""
+        if isinstance(at, str):
+            owners = np.flatnonzero(self.sizes).astype(np.int32)
+            return Rows(owners, (self.sizes[owners] - 1).astype(np.int32))
+        counts = self.sizes if at is None else np.searchsorted(at, self.sizes)
+        owners = np.repeat(np.arange(len(self), dtype=np.int32), counts)
+        steps = np.arange(len(owners), dtype=np.int32)
+        steps -= np.repeat((np.cumsum(counts) - counts).astype(np.int32), counts)
+        return Rows(owners, steps if at is None else at[steps])
+
+
+def objects(items: Sequence[Any]) -> NDArray[np.object_]:
+    """Return a flat array, even of tuples."""
+    return np.fromiter(items, object, len(items))

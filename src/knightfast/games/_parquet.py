@@ -1,0 +1,132 @@
+"""Games in Parquet: packed, or as text in a `movetext` column, which is how Lichess has them."""
+
+import datetime
+import os
+import weakref
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from knightfast._inputs import Input
+from knightfast._workers import in_order
+from knightfast.games._chunk import Chunk
+from knightfast.games._options import Options
+from knightfast.games._replay import check_rows
+from knightfast.games._tags import Column, Tags
+
+_TEXT_ROWS = 512  # games in a chunk
+
+Pieces = Generator[tuple[Chunk | None, int], None, None]
+
+
+class ParquetSource:
+    """A Parquet file that stays open for as long as a chunk may still ask for a column of it."""
+
+    def __init__(self, source: Input) -> None:
+        self.name, self.show_progress = source.name, source.show_progress
+        file = open(os.dup(source.seekable().fileno()), "rb", buffering=0)  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        self._file = pa.PythonFile(file, mode="r")
+        with self.damage_worded():
+            self.metadata = pq.read_metadata(self._file)
+            self.schema = self.metadata.schema.to_arrow_schema()
+
+    def reader(self) -> Any:
+        """Return a reader for one thread."""
+        options = {"buffer_size": 1 << 22, "pre_buffer": False, "page_checksum_verification": True}
+        return pq.ParquetFile(self._file, metadata=self.metadata, **options)
+
+    @contextmanager
+    def damage_worded(self) -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, OSError, ValueError, LookupError) as error:
+            if getattr(error, "errno", None):  # the disk's fault, not the content's
+                raise
+            raise ValueError(f"{self.name} is damaged or cut short ({error})") from None
+
+
+def read_parquet(source: Input, options: Options) -> Pieces:
+    """Yield chunks, each with the number of the last game that has been read or skipped."""
+    from knightfast.games._packed import VERSION_KEY, read_packed
+
+    file = ParquetSource(source)
+    if VERSION_KEY in (file.metadata.metadata or ()):
+        return read_packed(file, options)
+    if "movetext" not in map(str.lower, file.schema.names):
+        raise ValueError(
+            f"{file.name} is Parquet, but is not packed games and has no column 'movetext'; "
+            "games.replay takes games from any column"
+        )
+    return _read_movetext(file, options)
+
+
+def column_of(array: Any) -> Column:
+    """Return any Arrow array as a tag."""
+    if pa.types.is_nested(array.type) or pa.types.is_null(array.type):
+        return Column(np.arange(1, len(array) + 1), [None, *map(_as_tag, array.to_pylist())])
+    coded = pc.dictionary_encode(array)
+    values = coded.dictionary
+    if pa.types.is_integer(values.type) or pa.types.is_string(values.type):
+        texts = values.cast(pa.string()).to_numpy(zero_copy_only=False).tolist()
+    else:
+        texts = [_as_tag(value) for value in values.to_pylist()]
+    return Column(coded.indices.cast(pa.int32()).fill_null(-1).to_numpy() + 1, [None, *texts])
+
+
+def _as_tag(value: object) -> str | None:
+    if type(value) is datetime.date:
+        return value.isoformat().replace("-", ".")  # as PGN writes it
+    return None if value is None or value != value else str(value)
+
+
+def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
+    lenient = Options(None, "coerce", 1)
+
+    def batches() -> Iterator[tuple[Any, int]]:
+        before = 0
+        with file.damage_worded():
+            for batch in file.reader().iter_batches(_TEXT_ROWS, use_threads=False):
+                yield batch, before
+                before += len(batch)
+                file.show_progress(before / file.metadata.num_rows)
+
+    def work(item: tuple[Any, int]) -> tuple[Chunk | None, int]:
+        batch, before = item
+        columns = dict(zip(map(str.lower, batch.column_names), batch.columns, strict=True))
+        texts = _with_starts(columns.pop("movetext"), columns)
+        names = [name for name in batch.column_names if name.lower() in columns]
+        # A game's text may have tags too, which count where there is no such column.
+        every_game = cache(lambda: check_rows(texts, None, lenient))
+
+        def load(name: str) -> Column:
+            return column_of(columns[name]) if name in columns else every_game().tags[name]
+
+        has_tags = pc.any(pc.starts_with(pc.utf8_ltrim_whitespace(texts), "[")).as_py()
+        tags = Tags(lambda: names + (every_game().tags.names() if has_tags else []), load)
+        chosen = options.filter.matches(tags) if options.filter else np.arange(len(batch))
+        if not len(chosen):
+            return None, before + len(batch)
+        games = check_rows(texts.take(chosen), None, lenient) if options.filter else every_game()
+        found = replace(games, numbers=chosen + before + 1, tags=tags.of_some(chosen))
+        return options.chunk_of(found), before + len(batch)
+
+    return in_order(work, batches(), options.workers)
+
+
+def _with_starts(texts: Any, columns: dict[str, Any]) -> Any:
+    """Put before each game's moves the tags that say where it begins, and by what rules."""
+    if pa.types.is_list(texts.type) or pa.types.is_large_list(texts.type):
+        texts = pc.binary_join(texts.cast(pa.list_(pa.string())), " ")
+    texts = texts.cast(pa.string())
+    for name in {"fen", "setup", "variant"} & columns.keys():
+        tags = pc.binary_join_element_wise(f'[{name} "', columns[name].cast(pa.string()), '"]', "")
+        texts = pc.binary_join_element_wise(tags.fill_null(""), texts, "")
+    return texts

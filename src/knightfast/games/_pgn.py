@@ -1,0 +1,151 @@
+"""A stream of PGN, read in parts on several threads.
+
+No place in PGN is sure to lie between two games, since a comment may hold anything. So the stream
+is cut where a game probably begins, and each part is read as if one did. If the part before it
+turns out not to end there, it is read again, behind what that part left over.
+"""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from knightfast._inputs import BLOCK, Encoding, Input
+from knightfast._native import MAX_GAME, GameReader
+from knightfast._workers import in_order
+from knightfast.games._chunk import Chunk
+from knightfast.games._games import Checked, Games, objects
+from knightfast.games._options import Options
+
+# What probably stands before a game, the surest first, and the text with which the game begins.
+_BOUNDARIES = (
+    (b"\n\n", b"[Event "),
+    (b"\n\r\n", b"[Event "),
+    (b"\n\n", b"["),
+    (b"\n\r\n", b"["),
+    (b"", b"[Event "),
+    (b"\n", b"1."),
+)
+_SEARCHED = 1 << 17  # bytes at the end of a block
+
+
+class _Part(NamedTuple):
+    text: bytes
+    stop: int
+    """Where the next part begins. The text after it shows whether a game ends there."""
+    is_guess: bool
+    """Whether a game probably begins it, so that it is worth reading ahead of its turn."""
+    is_last: bool
+
+
+class _State(NamedTuple):
+    """What the reading of a part takes over from the parts before it."""
+
+    place: Any = None
+    """None, except in a game that is too long to hold."""
+    results: int = 0
+    """A kf_results: whether the text's games end with results, which shows if one was cut off."""
+    knows_encoding: bool = False
+
+
+class _Step(NamedTuple):
+    """What one call of a GameReader gives. Its games and lines are counted from its own start."""
+
+    chunk: Chunk | None
+    found: Checked
+    """All its games, whether they match or not."""
+    end: int
+    lines: int
+    state: _State
+
+
+def read_pgn(source: Input, options: Options) -> Generator[tuple[Chunk | None, int], None, None]:
+    """Yield chunks, each with the number of the last game that has been read or skipped."""
+    games_before, line = 0, 1
+    with closing(_steps(*source.narrow_text(options.encoding), options)) as steps:
+        for chunk, found, _, lines, _ in steps:
+            if chunk is not None:
+                games = chunk._games
+                games.numbers[:] += games_before
+                if chunk.invalid:
+                    faults = [fault and (fault[0] + line, fault[1]) for fault in games.faults]
+                    games.faults[:] = objects(faults)
+            games_before, line = games_before + len(found.table), line + lines
+            yield chunk, games_before
+
+
+def _steps(
+    blocks: Iterator[bytes], encoding: Encoding, options: Options
+) -> Generator[_Step, None, None]:
+    """Read each byte of a text once, in order."""
+
+    def read(part: _Part, assumed: _State) -> list[_Step]:
+        with options.reader() as reader:
+            return list(_read_part(reader, part, assumed, encoding, options))
+
+    def read_ahead(part: _Part) -> tuple[_Part, _State, list[_Step] | None]:
+        assumed = state._replace(place=None)
+        return part, assumed, read(part, assumed) if part.is_guess else None
+
+    left, state = b"", _State()
+    with closing(
+        in_order(read_ahead, _parts(blocks, options.part_blocks), options.workers)
+    ) as parts:
+        for part, assumed, steps in parts:
+            if BLOCK < len(left) <= MAX_GAME and not part.is_last:
+                left += part.text[: part.stop]  # or a huge game would be read anew for every block
+                continue
+            if left or steps is None or assumed != state:
+                part = part._replace(text=left + part.text, stop=len(left) + part.stop)
+                steps = read(part, state)
+            if encoding.waits_for(tags := b"".join(step.found.tags for step in steps)):
+                encoding.learn(tags.replace(b"]", b"]\n"))  # a line for each tag
+                if options.filter:  # which has compared text that was wrongly decoded
+                    steps = read(part, state._replace(knows_encoding=True))
+            left, state = part.text[steps[-1].end : part.stop], steps[-1].state
+            yield from steps
+
+
+def _read_part(
+    reader: GameReader, part: _Part, state: _State, encoding: Encoding, options: Options
+) -> Iterator[_Step]:
+    """With a filter, first find the games and their tags, and then check those that match."""
+    end, is_full = 0, True
+    while is_full:
+        only_finds = options.filter is not None
+        fields, end, lines, place, results, is_full = reader.read(
+            part.text, end, part.stop, part.is_last, state.place, state.results, only_finds
+        )
+        found, state = Checked(*fields), state._replace(place=place, results=results)
+        games = Games.joined([found], encoding)
+        if options.filter:
+            chosen = options.filter.matches(games.tags)
+            parts = reader.check(part.text, part.is_last, found.table[chosen])
+            checked = Games.joined([Checked(*fields) for fields in parts], encoding)
+            games = replace(checked, numbers=games.numbers[chosen])
+        yield _Step(options.chunk_of(games) if len(games) else None, found, end, lines, state)
+
+
+def _parts(blocks: Iterator[bytes], size: int) -> Iterator[_Part]:
+    """Join so many blocks at a time, behind the games that the last part may not hold whole."""
+    held, is_guess = [b""], True
+    try:
+        for block in blocks:
+            if len(held) > size:
+                text = b"".join(held)
+                start = _probable_start(text)
+                stop = max(len(text) - 1, 0) if start is None else start  # a CR may precede an LF
+                yield _Part(text, stop, is_guess, is_last=False)
+                held, is_guess = [text[stop:]], start is not None
+            held.append(block)
+    except ValueError:  # the whole games before the damage come first
+        yield _Part(text := b"".join(held), len(text), is_guess=False, is_last=False)
+        raise
+    yield _Part(text := b"".join(held), len(text), is_guess=False, is_last=True)
+
+
+def _probable_start(text: bytes) -> int | None:
+    for before, start in _BOUNDARIES:
+        if (found := text.rfind(before + start, -_SEARCHED)) >= 0:
+            return found + len(before)
+    return None

@@ -1,0 +1,139 @@
+"""The tags of some games, as columns that are made when they are asked for."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+import knightfast._native as native
+from knightfast._inputs import Encoding
+
+RATINGS = ("whiteelo", "blackelo")
+
+_NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)?\s*", re.ASCII)
+_CLOCK = re.compile(r"(?:\d+/)?(\d{1,9}(?:\.\d+)?)(?:\+(\d{1,9}(?:\.\d+)?))?(?::.*)?", re.ASCII)
+_SPEEDS = {30: "ultrabullet", 180: "bullet", 480: "blitz", 1500: "rapid", math.inf: "classical"}
+_SCORES = {"1-0": "1", "1F-0F": "1", "0-1": "0", "0F-1F": "0", "1/2-1/2": "0.5", "1/2": "0.5"}
+_PLAIN_RESULT = str.maketrans({"½": "1/2", "\N{EN DASH}": "-", ":": "-", " ": None})
+
+
+class Texts:
+    """Many texts in one buffer, as Arrow holds them. In a column, the first stands for None."""
+
+    def __init__(self, offsets: NDArray[np.int64], data: bytes) -> None:
+        self.offsets, self.data = offsets, data
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[str | None]:
+        return iter([None, *native.split(self.offsets[1:], self.data)])
+
+
+class Column(NamedTuple):
+    """One tag: each game has the place of its text among `values`, whose first is None."""
+
+    codes: NDArray[np.integer[Any]]
+    values: Sequence[str | None] | Texts
+
+    def mapped(self, function: Callable[[str | None], Any], dtype: Any) -> NDArray[Any]:
+        """Return a function of each game's text."""
+        return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)
+
+    def otherwise(self, other: "Column") -> "Column":
+        """Fill the gaps from another column."""
+        codes = np.where(other.codes, other.codes + len(self.values), 0)
+        return Column(np.where(self.codes, self.codes, codes), [*self.values, *other.values])
+
+
+class Tags:
+    """`names` lists the tags that any game has; `load` takes a name in lower case."""
+
+    def __init__(self, names: Callable[[], list[str]], load: Callable[[str], Column]) -> None:
+        self.names, self._load = names, cache(load)
+
+    @classmethod
+    def of_pairs(
+        cls,
+        count: int,
+        pairs: Callable[[], tuple[list[str], NDArray[Any], NDArray[Any]]],
+        texts: Callable[[NDArray[np.intp]], Sequence[str | None] | Texts],
+    ) -> Self:
+        """`pairs` gives the names, and each pair's game and name; `texts` a column's values."""
+        pairs = cache(pairs)
+
+        def load(wanted: str) -> Column:
+            names, games, name_codes = pairs()
+            is_wanted = np.array([name.lower() == wanted for name in names], bool)
+            chosen, codes = np.flatnonzero(is_wanted.take(name_codes)), np.zeros(count, np.intp)
+            codes[games[chosen]] = np.arange(1, len(chosen) + 1)  # of two, the later counts
+            return Column(codes, texts(chosen))
+
+        return cls(lambda: pairs()[0], load)
+
+    @classmethod
+    def of_pgn(cls, text: bytes, sizes: NDArray[np.int64], encoding: Encoding) -> Self:
+        """Take each game's tags as they are written, which are so many bytes of the text."""
+        found = cache(lambda: native.find_tags(text, sizes))
+
+        def pairs() -> tuple[list[str], NDArray[Any], NDArray[Any]]:
+            names, table = found()
+            games, name_codes = table[:, :2].T.copy()
+            return [name.decode(errors="replace") for name in names], games, name_codes
+
+        def texts(chosen: NDArray[np.intp]) -> Texts:
+            return Texts(*native.tag_texts(text, found()[1].take(chosen, axis=0), encoding))
+
+        return cls.of_pairs(len(sizes), pairs, texts)
+
+    def __getitem__(self, name: str) -> Column:
+        """Return a tag, whose name may be in any case; or one of DERIVED."""
+        if name not in DERIVED:
+            return self._load(name.lower())
+        tag, derive = DERIVED[name]
+        codes, values = self[tag]
+        return Column(codes, [None if value is None else derive(value) for value in values])
+
+    def written(self) -> dict[str, Column]:
+        """Return every tag that any game has."""
+        names = {name.lower(): name for name in reversed(self.names())}
+        return {name: self._load(lower) for lower, name in reversed(names.items())}
+
+    def of_some(self, games: NDArray[Any] | slice) -> "Tags":
+        """Return the tags of some of the games."""
+
+        def load(name: str) -> Column:
+            codes, values = self._load(name)
+            return Column(codes[games], values)
+
+        return Tags(self.names, load)
+
+
+@lru_cache(1 << 13)
+def as_number(text: str | None) -> float:
+    """Return a tag's number, or NaN."""
+    return float(text) if text and _NUMBER.fullmatch(text) else math.nan
+
+
+@lru_cache(1 << 6)
+def _score(result: str) -> str | None:
+    return _SCORES.get(result.translate(_PLAIN_RESULT))
+
+
+@lru_cache(1 << 10)
+def _speed(control: str) -> str | None:
+    """Lichess's rule, which reckons with a game of 40 moves."""
+    if control == "-" or re.fullmatch(r"1/\d{5,}", control):  # chess.com: a move in so many seconds
+        return "correspondence"
+    if not (clock := _CLOCK.fullmatch(control)):
+        return None
+    seconds = float(clock[1]) + 40 * float(clock[2] or 0)
+    return next(name for limit, name in _SPEEDS.items() if seconds < limit)
+
+
+DERIVED = {"score": ("Result", _score), "speed": ("TimeControl", _speed)}
+"""Names that stand wherever a tag may: the tag that each is made of, and how."""
