@@ -159,7 +159,7 @@ def test_other_commands_write_pictures_too(command, tmp_path, words):
         (["--fen", START, "e5", "--avoid", "x" * 5000], "--avoid"),
         (["colur", "d3"], "'colur' is neither a square nor a command"),
         (["visit", "a1", ""], "at least one stop"),
-        (["a1", "h8", "--svg", "-"], "only SVG files"),
+        (["a1", "h8", "--svg", "-"], "--svg must be an SVG file"),
         (["colour"], "required"),
         (["colour", "z0"], "got 'z0'"),
         (["visit", "a1", *kf.squares(2**22 - 2), "--any-order"], "at most 20"),
@@ -172,12 +172,12 @@ def test_bad_input_is_one_line_and_status_2(command, words, cause):
     assert len(err) < 300
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.PDF", "a.svg.jpeg", "a.svgz"])
+@pytest.mark.parametrize("name", ["a.png", "a.PDF", "a.svg.jpeg", "a.svgz", "a.parquet"])
 def test_no_svg_is_written_under_another_formats_name(command, tmp_path, name):
     (tmp_path / name).write_text("kept")
     status, out, err = command("g2", "a8", "--svg", tmp_path / name)
     assert (status, out, (tmp_path / name).read_text()) == (2, "", "kept")
-    assert "only SVG files" in err
+    assert "--svg must be an SVG file" in err
 
 
 @pytest.mark.parametrize("name", ["a.SVG", "picture", "move.13", "tmp.Xq3vB7kLp0"])

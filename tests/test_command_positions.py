@@ -126,7 +126,7 @@ def test_reports_are_the_librarys(command, line, target, options):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["report"], "needs a position"),
+        (["report"], "needs a position: add --fen or --pgn"),
         (["report", "--fen", START, "e5", "d4"], "give --fen in quotes, then [TARGET]"),
         (["report", "--fen", *PINNED.split()], "give --fen in quotes"),
         (["report", "--fen", START, "chek"], "got 'chek'"),

@@ -58,7 +58,8 @@ MODULES = {
         "mask": "(squares)",
         "squares": "(mask)",
         "get_include": "()",
-        "draw": "(path=None, *, blocked=0, position=None, distances=None, flipped=False)",
+        "draw": "(path=None, *, blocked=0, position=None, distances=None, flipped=False, "
+        "start=None, targets=None, heat=None)",
         "Position": "(fen, *, moves=None, plies=None)",
         "Grid": "(width=None, height=None, *, blocked=(), leap=(1, 2))",
     },
@@ -158,22 +159,25 @@ POSITION_HEADER = [
         for target in ("check", "outpost", "fork")
     ),
 ]
-PICTURES = "--json --board --svg"
+QUESTION = "--json --board --svg --flipped --fen --moves --pgn --game --move"
+STUDY = "--where --limit --encoding --strict --workers"
 RULE_FLAGS = "--avoid --side --plies --no-capture --unsafe-end --ignore-pins"
 COMMANDS = {
-    "route": f"--blocked --open-end --all --verbose {PICTURES} --fen --moves {RULE_FLAGS}",
+    "route": f"--blocked --open-end --all --verbose {QUESTION} {RULE_FLAGS}",
     "colour": "--json",
     "color": "--json",
     "attacks": "--blocked --json",
-    "map": f"--blocked --open-end {PICTURES} --fen --moves {RULE_FLAGS}",
-    "report": f"--json --fen --moves {RULE_FLAGS}",
+    "map": f"--blocked --open-end {QUESTION} {RULE_FLAGS}",
+    "report": f"{QUESTION} {RULE_FLAGS}",
     "grid": "--size --leap --blocked --json",
     "bench": "--json",
     "info": "--json",
-    "visit": f"--any-order --blocked {PICTURES} --fen --moves {RULE_FLAGS}",
+    "visit": f"--any-order --blocked {QUESTION} {RULE_FLAGS}",
     "batch": "-o --output --format --path --count --verbatim --strict --workers --target --blocked "
     "--open-end --start-column --end-column --blocked-column --fen-column --moves-column "
     "--side-column --encoding --ignore-column --at --keep --within --each-knight " + RULE_FLAGS,
+    "journeys": f"--top --min-moves --pause --json --svg {STUDY}",
+    "pack": f"-o --output {STUDY}",
     "serve": "--port",
 }
 

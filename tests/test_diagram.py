@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import chess
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -72,7 +73,8 @@ class Picture:
         fills = {}
         for rect in self.all("rect")[2:]:
             x, y, side = (float(rect.get(name)) for name in ("x", "y", "width"))
-            fills[self.square_at(x + side / 2, y + side / 2)] = rect.get("fill")
+            if side > 20:  # not a part of the scale
+                fills[self.square_at(x + side / 2, y + side / 2)] = rect.get("fill")
         return fills
 
     def hatched(self):
@@ -206,6 +208,53 @@ def test_the_heat_map_reads_in_grey():
         assert (lighter + 0.05) / (darker + 0.05) > 3.5
 
 
+@pytest.mark.parametrize("flipped", [False, True])
+def test_heat_shows_each_number_and_its_scale(flipped):
+    values = {"a1": -2.5, "b1": 0, "a2": 1 / 3, "c7": 700, "h8": 1234.4}
+    texts = {"a1": "-2.5", "b1": "0", "a2": "0.333", "c7": "700", "h8": "1234"}
+    diagram = kf.draw(heat=[values.get(name, np.nan) for name in oracle.NAMES], flipped=flipped)
+    assert cells(diagram) == dict.fromkeys(oracle.NAMES, ".") | texts
+    picture = Picture(diagram)
+    assert picture.numbers == {name: [text] for name, text in texts.items()}
+    assert picture.below == ["-2.5", "1,234.4"]
+    fills, scale = picture.fills(), [rect.get("fill") for rect in picture.all("rect")[-16:]]
+    assert (fills["a1"], fills["h8"]) == (scale[0], scale[-1])
+    assert luminance(fills["a1"]) > luminance(fills["c7"]) > luminance(fills["h8"])
+
+
+def test_ways_to_give_heat():
+    row = np.where(np.arange(64) == 5, np.nan, np.arange(64))
+    by_name = pd.Series(row, oracle.NAMES).sort_values(ascending=False)
+    square = row.reshape(8, 8)
+    masked = np.ma.masked_equal(np.arange(64), 5)
+    for heat in (row.tolist(), square, pd.DataFrame(square), by_name, dict(by_name), masked):
+        assert kf.draw(heat=heat) == kf.draw(heat=row)
+    assert kf.draw(heat=[None] * 64) == kf.draw()
+
+
+@pytest.mark.parametrize("heat", [[7] * 64, [0] * 64, [-1.7e308, 1.7e308] * 32, [-3, -1] * 32])
+def test_heat_of_any_range(heat):
+    fills = Picture(kf.draw(heat=heat)).fills()
+    assert (fills["a4"], fills["b4"]) == ("#fff7c8", "#602a5c" if heat[1] > heat[0] else "#fff7c8")
+
+
+def test_a_question_shows_no_answer():
+    diagram = kf.draw(start="g2", targets={"a8", 0})
+    marked = {name: cell for name, cell in cells(diagram).items() if cell != "."}
+    assert marked == {"g2": "[N]", "a8": "[.]", "a1": "[.]"}
+    picture = Picture(diagram)
+    assert (picture.numbers, picture.arrows()) == ({}, set())
+    fills = picture.fills()
+    assert fills["a1"] == fills["a8"] != fills["g2"]
+    assert diagram == kf.draw(start=14, targets=kf.mask("a1 a8"))
+
+
+def test_a_pickle_keeps_a_question_and_its_heat():
+    diagram = kf.draw(position=SICILIAN, start="c3", targets="a1 b1", heat=np.arange(64) / 7)
+    again = pickle.loads(pickle.dumps(diagram))
+    assert (again, str(again)) == (diagram, str(diagram))
+
+
 def test_a_distance_stays_beside_a_step_that_differs_from_it():
     diagram = kf.draw("a1 b3 d4 c2", distances=kf.distance_map("a1"))
     numbers = Picture(diagram).numbers
@@ -296,6 +345,14 @@ def test_a_pickle_holds_only_the_arguments_of_draw(name):
         ({"distances": {"a1": "<b>"}}, TypeError, "distance of a1 must be an integer"),
         ({"distances": {"a1": 1.5}}, TypeError, "distance of a1 must be an integer"),
         ({"distances": {"a1": 64}}, ValueError, "distance of a1 must be less than 64"),
+        ({"start": "i9"}, ValueError, "start must be a square"),
+        ({"targets": "fork"}, ValueError, "targets must be a square"),
+        ({"heat": [1] * 63}, ValueError, "heat must be 64 numbers"),
+        ({"heat": np.ones((4, 16))}, ValueError, "heat must be 64 numbers"),
+        ({"heat": [np.inf] * 64}, ValueError, "none infinite"),
+        ({"heat": ["<b>"] * 64}, TypeError, "heat must be 64 numbers"),
+        ({"heat": {"i9": 1}}, ValueError, "each key of heat"),
+        ({"heat": [1] * 64, "distances": {}}, ValueError, "one of distances and heat"),
         ({"flipped": "False"}, TypeError, "flipped must be True or False"),
     ],
 )

@@ -2,11 +2,16 @@
 
 import argparse
 import json
+import os
+import re
+import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeAlias, get_args
 
+from knightfast._diagram import Diagram
+from knightfast._errors import refusal
 from knightfast._position.options import Avoid
 from knightfast._squares import Mask, parse_blocked
 
@@ -20,6 +25,10 @@ _RULE_FLAGS = ("avoid", "side", "moves", "plies", "no_capture", "unsafe_end", "i
 _AVOID = """the squares to keep off. occupied (the default): those with a piece on them.
 pawns: also those that enemy pawns attack. attacked: also those that any enemy piece attacks.
 losing: occupied ones, and those where the knight would lose the exchange"""
+_WHERE = """keep the games whose tag matches, as in "WhiteElo>=2000" or speed=blitz. Repeat it for
+more conditions: all must hold, but several = on one tag are alternatives"""
+_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)"
+_CONDITION = r"""\s*([\w-]+)\s*(==?|!=|<=?|>=?)\s*(?:(["'])((?:(?!\3).)*)\3|([^<=>]*?))\s*"""
 
 
 def add_command(
@@ -35,7 +44,7 @@ def add_command(
 def add_blocked(parser: argparse.ArgumentParser, *, open_end: bool = True) -> None:
     """Declare --blocked and, where it makes sense, --open-end."""
     add = parser.add_argument
-    add("--blocked", action="append", metavar="SQUARES", help='squares in the way: "d4 e5" or 0x1c')
+    add("--blocked", action="append", metavar="SQUARES", help='squares in the way, as in "d4 e5"')
     if open_end:
         add("--open-end", action="store_true", help="let the last move land on a blocked square")
 
@@ -76,6 +85,60 @@ def rule_flags_given(args: argparse.Namespace) -> list[str]:
     """Return the flags on the command line that make sense only for a position."""
     given = (name for name in _RULE_FLAGS if (value := vars(args).get(name)) or type(value) is int)
     return ["--" + name.replace("_", "-") for name in given]
+
+
+def add_game_choice(parser: argparse._ActionsContainer) -> None:
+    """Declare --where, --limit and --encoding."""
+    add = parser.add_argument
+    add("--where", action="append", metavar="CONDITION", help=_WHERE)
+    add("--limit", type=int, metavar="N", help="read only the first N games")
+    add("--encoding", help="of the input, such as cp1251 (default: told from the content)")
+
+
+def game_filters(args: argparse.Namespace) -> list[tuple[str, str, Any]] | None:
+    """Return every --where, as the `filters` of `games.read`."""
+    filters: list[tuple[str, str, Any]] = []
+    alternatives: dict[str, list[str | float]] = {}
+    for text in args.where or ():
+        if not (found := re.fullmatch(_CONDITION, text)):
+            rule = 'one condition, in quotes, such as "WhiteElo>=2000"'
+            raise ValueError(refusal("--where", rule, text, "the signs are = != < <= > >="))
+        tag, sign, quote, quoted, value = found.groups()
+        value = quoted if quote else float(value) if re.fullmatch(_NUMBER, value) else value
+        if sign not in ("=", "=="):
+            filters.append((tag, sign, value))
+        elif tag.lower() in alternatives:
+            alternatives[tag.lower()].append(value)
+        else:
+            filters.append((tag, "in", alternatives.setdefault(tag.lower(), [value])))
+    return filters or None
+
+
+@contextmanager
+def exit_on_kill() -> Iterator[None]:
+    """Let `kill` and a closed terminal remove a draft, as Ctrl-C does. nohup's choice stands."""
+    with ExitStack() as stack:
+        for number in (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")):
+            if signal.getsignal(number) is signal.SIG_DFL:
+                with suppress(ValueError):  # only the main thread may set a handler
+                    signal.signal(number, lambda number, _: sys.exit(128 + number))
+                    stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
+
+
+def check_svg(args: argparse.Namespace, sources: list[str]) -> None:
+    """Refuse, before any work, a --svg that is named for another format or is being read."""
+    if args.svg and re.search(r"^-$|\.(?!svg$)([a-z][a-z0-9]{0,3}|parquet)$", args.svg.lower()):
+        raise ValueError(refusal("--svg", "an SVG file, such as board.svg", args.svg))
+    if args.svg and os.path.realpath(args.svg) in map(os.path.realpath, sources):
+        raise ValueError(f"--svg {args.svg} would write over the games; name another file")
+
+
+def write_svg(args: argparse.Namespace, diagram: Diagram) -> None:
+    """Write the picture, if it was asked for."""
+    if args.svg is not None:
+        with open(args.svg, "w", encoding="utf-8") as file:
+            file.write(diagram.svg)
 
 
 def add_json(parser: argparse._ActionsContainer) -> None:

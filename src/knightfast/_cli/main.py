@@ -9,13 +9,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
-from knightfast._cli import batch, bench, grid, questions, small
+from knightfast._cli import batch, bench, grid, questions, small, studies
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import MissingExtraError, shown
 from knightfast._facade import __version__
 from knightfast._native import TARGETS
 
-COMMAND_MODULES = (questions, grid, batch, small, bench)
+COMMAND_MODULES = (questions, grid, batch, studies, small, bench)
 
 _LONGEST_MESSAGE = 200
 _EXAMPLES = """\
@@ -23,10 +23,12 @@ examples:
   knightfast g2 a8
   knightfast a1 h8 --blocked "b3 e5" --board
   knightfast --fen "4k3/8/8/8/8/8/8/1N2K3 w" check --avoid attacked
+  knightfast --pgn game.pgn --move 13b fork --avoid losing
+  knightfast journeys games.pgn --where "WhiteElo>=2000"
   knightfast grid 0,0 42,1337
   knightfast batch questions.csv -o answers.csv --path
 
-exit status: 0 answered, 1 unreachable (batch: some rows invalid), 2 bad input
+exit status: 0 answered; 1 no route, or some invalid rows or games; 2 bad input
 """
 
 

@@ -1,8 +1,9 @@
 """The subcommands that ask one question: route, visit, map and report."""
 
 import argparse
-import re
+from collections.abc import Mapping
 from functools import reduce
+from itertools import pairwise
 from operator import and_
 from typing import Any
 
@@ -11,18 +12,19 @@ from knightfast._cli import common
 from knightfast._cli.setting import add_position, read_position
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.diagram import Diagram
-from knightfast._diagram.scene import Scene
+from knightfast._diagram.scene import Scene, board_fen
 from knightfast._native import parse_target
 from knightfast._position.reasons import why_no_route
 from knightfast._squares import NAMES, mask, names_of, parse_ends, parse_sequence, parse_square
-from knightfast._visit import Itinerary
+from knightfast._visit import Itinerary, visit
 
 _WORDS = """\
 START, END  a square such as g2, or several in quotes: "b1 g1"
 KNIGHT      a knight's square; without it, the best knight of the side to move
 TARGET      a square, several in quotes, or a word: check, outpost or fork
 """
-_STOPS = "In a position, KNIGHT is a knight's square. The walk captures nothing."
+_STOPS = "START and each STOP are squares. KNIGHT is a knight's square, and it captures nothing."
+_MAP = "START is a square. KNIGHT is a knight's square; without it, the nearest knight counts."
 _COLUMNS = """\
 TARGET is a square, several in quotes, or a word: check, outpost or fork.
 Each knight is judged as if its side were to move:
@@ -37,16 +39,18 @@ def register(commands: common.Commands) -> None:
     """Declare the subcommands. Each has two forms: its words among blockers, and in a position."""
 
     def add(name: str, run: common.Run, summary: str, epilog: str, *forms: str) -> Any:
-        lines = [f"%(prog)s {forms[0]} [options]", f"%(prog)s --fen FEN {forms[1]} [options]"]
-        usage = "\n       ".join(lines if forms[0] else lines[1:])
+        sources = ("--fen FEN", "--pgn FILE --move N")
+        lines = filter(None, [forms[0], *(f"{source} {forms[1]}" for source in sources)])
+        usage = "\n       ".join(f"%(prog)s {line} [options]" for line in lines)
         parser = common.add_command(commands, name, run, summary, usage=usage, epilog=epilog)
         parser.set_defaults(forms=forms)
         parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
         add_position(parser)
         common.add_json(output := parser.add_mutually_exclusive_group())
+        output.add_argument("--board", action="store_true", help="also draw the board")
+        parser.add_argument("--svg", metavar="FILE", help="save a picture of the board")
+        parser.add_argument("--flipped", action="store_true", help="draw it from Black's side")
         if forms[0]:
-            output.add_argument("--board", action="store_true", help="also draw the board")
-            parser.add_argument("--svg", type=svg_file, metavar="FILE", help="save the picture")
             common.add_blocked(parser, open_end=run is not _visit)
         return parser.add_argument
 
@@ -56,15 +60,8 @@ def register(commands: common.Commands) -> None:
     summary = "a shortest walk that lands on every STOP"
     flag = add("visit", _visit, summary, _STOPS, "START STOP...", "KNIGHT STOP...")
     flag("--any-order", action="store_true", help="take the stops (up to 20) in the best order")
-    add("map", _map, "the board, with the fewest moves to each square", _WORDS, "START", "[KNIGHT]")
+    add("map", _map, "the board, with the fewest moves to each square", _MAP, "START", "[KNIGHT]")
     add("report", _report, "facts about each knight of a position", _COLUMNS, "", "[TARGET]")
-
-
-def svg_file(name: str) -> str:
-    """Return the value of --svg, unless it asks for something that would not be written."""
-    if name == "-" or re.search(r"\.(?!svg$)[a-z][a-z0-9]{0,3}$", name, re.IGNORECASE):
-        raise argparse.ArgumentTypeError("only SVG files are written: name one such as board.svg")
-    return name
 
 
 def _route(args: argparse.Namespace) -> int:
@@ -86,11 +83,14 @@ def _route(args: argparse.Namespace) -> int:
 
     fields = {"start": _names(starts), "end": _names(ends) or end.strip().lower(), **_fields(walk)}
     fields["count"] = source.count_paths(**question)
-    text = common.describe_walk(walk)
+    pieces = parse_pieces(position)
     if args.all:
         fields["paths"] = paths = source.all_paths(**question)
-        text = "\n".join([str(len(walk) - 1), *map("-".join, paths)]) if walk else text
-    pieces = parse_pieces(position)
+    if args.all and walk:
+        lines = ("  ".join(["-".join(each), *_in_san(args, pieces, each)]) for each in paths)
+        text = "\n".join([str(len(walk) - 1), *lines])
+    else:
+        text = "\n".join([common.describe_walk(walk), *_in_san(args, pieces, walk)])
     scene = Scene(parse_walk(walk), blocked, pieces, other_starts=starts, other_ends=ends)
     return _answer(args, text, fields, scene, reason)
 
@@ -104,20 +104,23 @@ def _visit(args: argparse.Namespace) -> int:
     if args.unsafe_end:
         raise ValueError("--unsafe-end does not go with visit: --avoid applies to every stop")
     avoid, legal = rules["avoid"], rules["legal"]
-    blocked = position.blocked(start, avoid=avoid) if position else common.blocked_mask(args)
-    itinerary = Itinerary(start, stops, blocked, args.any_order)
-    leg = itinerary.impossible_leg()
-    walk, reason = itinerary.walk(), leg and f"there is no route from {leg[0]} to {leg[1]}"
-    if position:
+    if position is None:
+        blocked = common.blocked_mask(args)
+        walk = visit(start, stops, blocked=blocked, any_order=args.any_order)
+    else:
         position.distance_map(knight=start, side=args.side)  # refuses the other side's knight
+        blocked = position.blocked(start, avoid=avoid)
         walk = position.visit(start, stops, avoid=avoid, legal=legal, any_order=args.any_order)
-        if not (walk or leg):
-            state = next(each.state for each in position.report() if each.square == start)
-            reason = f"{state}: this walk from {start} would leave the king attacked"
+    leg = None if walk else Itinerary(start, stops, blocked, args.any_order).impossible_leg()
+    reason = leg and f"there is no route from {leg[0]} to {leg[1]}"
+    if position and not (walk or leg):
+        state = next(each.state for each in position.report() if each.square == start)
+        reason = f"{state}: this walk from {start} would leave the king attacked"
     scene = Scene(parse_walk(walk), blocked, parse_pieces(position))
     scene = scene._replace(other_starts=mask(start), other_ends=mask(stops))
     fields = {"start": start, "stops": stops, **_fields(walk)}
-    return _answer(args, common.describe_walk(walk), fields, scene, reason)
+    text = "\n".join([common.describe_walk(walk), *_in_san(args, scene.pieces, walk)])
+    return _answer(args, text, fields, scene, reason)
 
 
 def _map(args: argparse.Namespace) -> int:
@@ -143,7 +146,23 @@ def _report(args: argparse.Namespace) -> int:
     header = ["square", "side", "state", "mobility", "reach"] + ["distance"] * len(args.words)
     rows = [["-" if cell is None else str(cell) for cell in row[: len(header)]] for row in knights]
     text = common.table([header, *rows], text_columns=3)
-    return common.answer(args, text, {"knights": [each._asdict() for each in knights]})
+    fields = {"knights": [each._asdict() for each in knights]}
+    return _answer(args, text, fields, Scene([], 0, parse_pieces(position)), None)
+
+
+def _in_san(args: argparse.Namespace, pieces: Mapping[int, str], walk: Any) -> list[str]:
+    """Return a walk in a game as a line of SAN; no line if it has no move, or an illegal one."""
+    if args.pgn is None or len(squares := parse_walk(walk)) < 2:
+        return []
+    from knightfast.games import replay
+
+    # The other side stands still, even in check, so each move is played from its own position.
+    others = dict(pieces)
+    knight = others.pop(squares[0])
+    turn = " w" if knight == "N" else " b"
+    fens = [board_fen({**others, square: knight}) + turn for square in squares[:-1]]
+    played = replay(list(map("".join, pairwise(walk))), fens=fens, at=1, errors="coerce")
+    return [] if played.invalid else [" ".join(played.san())]
 
 
 def _names(squares: int) -> str | None:
@@ -154,15 +173,15 @@ def _fields(walk: list[str] | None) -> dict[str, Any]:
     return {"distance": len(walk) - 1 if walk else None, "path": walk}
 
 
-def _answer(args: argparse.Namespace, text: str, fields: object, scene: Scene, why: Any) -> int:
+def _answer(args: argparse.Namespace, text: str, fields: Any, scene: Scene, why: Any) -> int:
     """Give an answer with its picture and, if nothing was found, say why."""
-    diagram = Diagram(scene)
-    if args.svg is not None:
-        with open(args.svg, "w", encoding="utf-8") as file:
-            file.write(diagram.svg)
+    diagram = Diagram(scene._replace(flipped=args.flipped))
+    common.check_svg(args, [args.pgn] if args.pgn else [])
+    common.write_svg(args, diagram)
     if args.board or not text:
         text = f"{text}\n{diagram}".lstrip()
-    status = common.answer(args, text, fields, found=bool(scene.walk or scene.distances))
+    is_found = why is None and fields.get("path", []) is not None
+    status = common.answer(args, text, fields, found=is_found)
     if why:
         common.note(why)
     return status

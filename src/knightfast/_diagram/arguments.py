@@ -51,6 +51,23 @@ def parse_distances(distances: Any) -> dict[int, int]:
     return dict(sorted(found.items()))
 
 
+def parse_heat(heat: Any) -> dict[int, float]:
+    """Return the number of each square that has one, in square order."""
+    import numpy as np
+
+    values, rule = heat, "64 numbers, 8 rows of 8, or a mapping of squares to numbers"
+    if hasattr(heat, "keys") and getattr(heat, "ndim", 1) == 1:  # a pandas Series has its own order
+        given = {squares.parse_square(key, "each key of heat"): n for key, n in heat.items()}
+        values = [given.get(square) for square in range(64)]
+    try:
+        row: Any = np.ma.asarray(values, float).filled(np.nan)
+    except (TypeError, ValueError, OverflowError):
+        raise TypeError(refusal("heat", rule, heat)) from None
+    if row.shape not in ((64,), (8, 8)) or np.isinf(row).any():
+        raise ValueError(refusal("heat", rule + ", none infinite", heat))
+    return {square: float(n) for square, n in enumerate(np.ravel(row)) if not np.isnan(n)}
+
+
 def _row(value: Any, argument: str, rule: str) -> list[Any]:
     """Return the items of a collection that has an order and one axis."""
     has_no_order = isinstance(value, str | Set | Mapping) or squares.is_bitboard(value)

@@ -1,5 +1,6 @@
 """What a diagram shows, and that as ASCII text."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Scene(NamedTuple):
     other_starts: int = 0
     other_ends: int = 0
     arrived: bool = True  # False for a walk that is under way, whose last square is no end
+    heat: Mapping[int, float] = {}  # in place of distances
 
     def rows(self) -> list[range]:
         """Return the squares as they are seen: from the top, and each row from the left."""
@@ -44,6 +46,11 @@ class Scene(NamedTuple):
         origins = {square for square, moves in self.distances.items() if moves == 0}
         return set(members(self.blocked)) - self.starts() - origins - self.pieces.keys()
 
+    def numbers(self) -> dict[int, str]:
+        """Return the distance or the heat of each square that has one, as short text."""
+        values = (self.heat or self.distances).items()
+        return {at: format(n, ".0f" if 100 <= abs(n) < 1e7 else ".3g") for at, n in values}
+
     def text(self) -> str:
         """Return the board and, below it, the steps of each square that has more than one."""
         import textwrap  # which would slow every import of knightfast
@@ -63,13 +70,20 @@ class Scene(NamedTuple):
 
     def _cells(self) -> Iterator[str]:
         steps, shaded, marked = self.steps(), self.shaded(), self.starts() | self.ends()
+        numbers = self.numbers() | {square: str(each[0]) for square, each in steps.items()}
+        pieces = self.pieces or dict.fromkeys(self.starts() - numbers.keys(), "N")
         for square in range(64):
-            landings = steps.get(square, [])
-            number = landings[0] if landings else self.distances.get(square)
-            hatch = "#" if square in shaded else ""
-            if piece := self.pieces.get(square):
-                cell = f"{number}x{piece}" if number else piece
+            landings, number = steps.get(square, []), numbers.get(square, "")
+            if piece := pieces.get(square):
+                is_origin = number == "0" and square not in self.heat
+                cell = f"{number}x{piece}" if number and not is_origin else piece
             else:
-                cell = (hatch or ".") if number is None else f"{number}{hatch}"
+                cell = number + ("#" if square in shaded else "") or "."
             cell += "+" if len(landings) > 1 else ""
             yield f"[{cell}]" if square in marked else f"({cell})" if landings else cell
+
+
+def board_fen(pieces: Mapping[int, str]) -> str:
+    """Return the board field of a FEN."""
+    letters = "/".join("".join(pieces.get(at, ".") for at in row) for row in Scene([], 0).rows())
+    return re.sub(r"\.+", lambda gap: str(len(gap[0])), letters)
