@@ -118,11 +118,11 @@ cdef class ArrowChunk:
             ends[0], ends[1] = narrow[0], narrow[1]
         return text_cell(self.array.buffers[2] + ends[0], max(ends[1] - ends[0], 0))
 
-    cdef inline kf_cell view_at(self, int64_t row) noexcept nogil:
+    cdef inline kf_cell view_at(self, const char *address) noexcept nogil:
         cdef ArrowView view
-        memcpy(&view, self.values(row), sizeof(view))
+        memcpy(&view, address, sizeof(view))
         if 0 <= view.length <= 12:
-            return text_cell(self.values(row) + 4, view.length)
+            return text_cell(address + 4, view.length)
         if view.length > 0 and 0 <= view.buffer < self.array.n_buffers - 3:
             return text_cell(self.array.buffers[2 + view.buffer] + view.offset, view.length)
         return kf_cell(0, KF_MISSING)  # a null's view may hold anything
@@ -153,8 +153,9 @@ cdef class ArrowChunk:
             for row in range(rows):
                 out[row] = self.text_at(first + row)
         elif self.layout == VIEWS:
+            views = self.values(first)
             for row in range(rows):
-                out[row] = self.view_at(first + row)
+                out[row] = self.view_at(views + row * sizeof(ArrowView))
         else:
             for row in range(rows):
                 self.read_number(first + row, room, out + row)

@@ -1,7 +1,9 @@
 # The course of every column call: broadcast, allocate, then slab by slab read, answer, and mark
 # or raise. No Python runs between two slabs.
 
-from time import perf_counter
+from cpython.time cimport perf_counter
+
+from time import thread_time
 
 from knightfast._errors import BadRows, RowError, RowTypeError
 from knightfast._squares import parse_blocked
@@ -12,7 +14,7 @@ cdef enum:
     MOST_RESULTS = 4
     SLABS_IN_A_TASK = 16  # between two tasks, Ctrl-C is seen
 
-cdef double SHARED_SECONDS = 0.003  # less work than this does not pay for starting threads
+cdef double ALONE = 0.001, SHARE = 0.002  # seconds: before threads may start, and of one's task
 
 cdef tuple ROLES = (  # in the order of kf_role
     "square", "square or negative", "square or blank", "side", "turn", "mask", "blocked", "target",
@@ -144,7 +146,7 @@ cdef class Job:
             self.coerces = parse_choice(errors, "errors", ("raise", "coerce")) == "coerce"
 
         arrays = self.allocate(out, dtype)
-        if threads > 1 and self.rows > 2 * self.slab_rows:
+        if threads > 1:
             self.share(threads)
         else:
             self.work(0, self.rows)
@@ -236,19 +238,24 @@ cdef class Job:
     # ---- Slab by slab --------------------------------------------------------------------------
 
     cdef int share(self, Py_ssize_t threads) except -1:
-        """Time one slab, and give the rest to threads if it is enough work."""
-        cdef Py_ssize_t slabs = (self.rows - 1) // self.slab_rows
-        began = perf_counter()
-        self.work(0, self.slab_rows)
-        cdef double shares = (perf_counter() - began) * slabs / SHARED_SECONDS
+        """Begin alone, and start threads only if that shows enough work to pay for them."""
+        cdef double spent = 0, began = thread_time()  # a wait for the GIL or a core is no work
+        cdef Py_ssize_t done = 0
+        while spent < ALONE and done < self.rows:
+            done = self.work(done, self.rows, perf_counter() + ALONE - spent)
+            spent = thread_time() - began
+        cdef double shares = spent * (self.rows - done) / max(done, 1) / SHARE
         if shares < 1:
-            return self.work(self.slab_rows, self.rows)
-        step = self.slab_rows * (1 + (slabs - 1) // (threads * (1 + int(shares / threads))))
-        firsts = range(self.slab_rows, self.rows, step)
-        list(in_order(lambda first: self.work(first, first + step), firsts, threads, threads))
+            self.work(done, self.rows)
+        else:
+            tasks = threads * (1 + int(shares / threads))
+            step = self.slab_rows * (1 + (self.rows - done - 1) // self.slab_rows // tasks)
+            firsts = range(done, self.rows, step)
+            list(in_order(lambda first: self.work(first, first + step), firsts, threads, threads))
         return 0
 
-    cdef int work(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+    cdef Py_ssize_t work(self, Py_ssize_t first, Py_ssize_t stop, double deadline=0) except -1:
+        """Answer some rows, or as many as there is time for, and return where that ended."""
         cdef Bench bench
         cdef Py_ssize_t pause
         cdef list kept = []
@@ -265,10 +272,12 @@ cdef class Job:
                         bench.slab.rows = min(self.slab_rows, pause - bench.slab.first)
                         self.answer_slab(&bench)
                         bench.slab.first += bench.slab.rows
+                        if deadline and perf_counter() > deadline:
+                            return bench.slab.first
                 PyErr_CheckSignals()
         finally:
             vacate(&bench, self.form.argument_count)
-        return 0
+        return stop
 
     cdef int answer_slab(self, Bench *bench) except -1 nogil:
         cdef Py_ssize_t size
