@@ -73,6 +73,10 @@ MODULES = {
         "distance": f"(start, end, {DISTANCES}",
         **dict.fromkeys(["is_light", "square_name"], f"(square, *, {OPTIONS})"),
         **dict.fromkeys(["position_path", "position_count_paths"], POSITIONS),
+        "position_next_squares": POSITIONS,
+        "position_targets": (
+            "(fens, target, *, side=None, moves=None, plies=None, errors='raise', workers=1)"
+        ),
         "position_distance": POSITIONS.replace("errors", "dtype=None, errors"),
         **dict.fromkeys(["kernel", "kernels"], "()"),
         "mask_distance": f"(starts, ends, {DISTANCES}",
@@ -114,6 +118,7 @@ CLASSES = {
         "from_bitboards": "(*, pawns, knights, bishops, rooks, queens, kings, white, turn=None, "
         "errors='raise')",
         "from_squares": "(codes, *, turn=None, errors='raise')",
+        "to_squares": "(self)",
         "fens": "(self)",
         "pieces": "(self, letters)",
         "turn": "a property",

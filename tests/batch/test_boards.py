@@ -22,6 +22,8 @@ QUESTIONS = {
     ),
     "path": lambda fens, **k: batch.position_path(fens, "fork", **k),
     "count": lambda fens, **k: batch.position_count_paths(fens, "e5", avoid="losing", **k),
+    "next": lambda fens, **k: batch.position_next_squares(fens, "check", **k),
+    "targets": lambda fens, **k: batch.position_targets(fens, "fork", **k),
     "map": lambda fens, **k: batch.position_distance_map(fens, avoid="attacked", dtype="i1", **k),
     "report": lambda fens, **k: batch.position_report(fens, "outpost", dtype="i1", **k),
 }
@@ -217,6 +219,9 @@ def test_from_squares(black, games, fens):
         codes.tolist(),
     ):
         assert batch.Boards.from_squares(layout, turn=turn).fens().tolist() == fens
+    found = batch.boards(["junk", *fens], errors="coerce")[::-1].to_squares()[::-1]
+    assert (found.dtype, found[0].any()) == (np.int8, False)
+    assert np.array_equal(found[1:], np.where(codes < 0, 6 - codes, codes))
 
 
 @pytest.mark.parametrize(
@@ -252,3 +257,39 @@ def test_a_masked_code_is_a_bad_row():
     for codes in (rows, np.ma.array(rows)):
         with pytest.raises(ValueError, match=r"^row 1: .*the code of b2"):
             batch.Boards.from_squares(codes)
+
+
+@pytest.mark.parametrize("side", [None, "white", "black"])
+def test_targets(side, games, fens):
+    for target in ("check", "outpost", "fork", "e5 a1"):
+        right = [kf.mask(kf.Position(fen).targets(target, side=side)) for fen in fens]
+        assert batch.position_targets(fens, target, side=side).tolist() == right
+    for board, checks in zip(games, batch.position_targets(fens, "check", side=side), strict=True):
+        king = board.king(not board.turn if side is None else side == "black")
+        assert checks == (0 if king is None else chess.BB_KNIGHT_ATTACKS[king])
+
+
+def test_only_a_word_needs_a_side_to_have_targets():
+    fen = chess.STARTING_BOARD_FEN
+    assert batch.position_targets(fen, "e4") == 1 << 28
+    assert batch.position_targets(fen, ["e4", "check"], errors="coerce").tolist() == [1 << 28, 0]
+    with pytest.raises(batch.RowError, match=r"^row 1: the FEN has no side to move"):
+        batch.position_targets([START, fen], "check")
+    with pytest.raises(ValueError, match=r"^the FEN has no side to move"):
+        batch.position_targets(fen, "check", errors="coerce")
+    found = batch.position_targets(START, "check", moves=["e4 e5 Ke2"], plies=1)
+    assert kf.squares(found[0]) == ["c2", "g2", "d3", "f3"]
+
+
+@pytest.mark.parametrize("avoid", ["occupied", "pawns", "attacked", "losing"])
+@pytest.mark.parametrize("target", ["check", "fork", "e5"])
+@pytest.mark.parametrize("rules", [{}, {"capture": False, "safe_end": False, "side": "black"}])
+def test_next_squares(avoid, target, rules, games, fens):
+    found = batch.position_next_squares(fens, target, avoid=avoid, **rules)
+    assert (found.dtype, found.any()) == (np.uint64, True)
+    for fen, board, mask in zip(fens, games, found.tolist(), strict=True):
+        moves = kf.Position(fen).next_moves(target, avoid=avoid, **rules)
+        assert mask == kf.mask({move[2:] for move in moves})
+        if not rules and board.is_valid():
+            legal = {move.to_square for move in board.generate_legal_moves(board.knights)}
+            assert set(chess.SquareSet(mask)) <= legal

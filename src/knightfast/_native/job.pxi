@@ -11,7 +11,7 @@ from knightfast._workers import in_order, parse_workers
 
 cdef enum:
     MOST_ARGUMENTS = 8
-    MOST_RESULTS = 4
+    MOST_RESULTS = 6
     SLABS_IN_A_TASK = 16  # between two tasks, Ctrl-C is seen
 
 cdef double ALONE = 0.001, SHARE = 0.002  # seconds: before threads may start, and of one's task
@@ -75,6 +75,7 @@ cdef class Form:
 cdef union Value:
     kf_board board
     kf_cell cell
+    kf_target target
     uint64_t mask
     uint8_t square
     int8_t side

@@ -164,6 +164,7 @@ cdef extern from "rules/answers.h" nogil:
     int kf_internal_lowest(uint64_t mask)
     uint64_t kf_internal_bit(int square)
     uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within)
+    uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked)
     void kf_internal_trace(int start, int end, uint64_t blocked, int distance, int8_t *out)
     int64_t kf_internal_tally(int start, int end, uint64_t blocked, int distance)
     kf_position kf_position_of(const kf_board *board)

@@ -1,12 +1,16 @@
 # The questions about columns of positions.
 
+cdef enum:
+    NEXT_SQUARES_AT = 4, TARGETS_AT  # the places of the last two results
+
 
 @cython.final
 @cython.internal
 cdef class PositionJob(PlayingJob):
     """Takes positions, moves, targets, knights and sides.
 
-    Gives a report to `collect`; or maps; or any of distances, knights, paths and counts.
+    Gives a report to `collect`; or maps; or any of distances, knights, paths and counts; or the
+    masks of next squares, or of targets.
     """
 
     cdef kf_rules rules
@@ -19,13 +23,15 @@ cdef class PositionJob(PlayingJob):
         cdef bint is_one_choice = self.unused == MOVES_AT and self.collect is None
         for index in (FENS_AT, KNIGHT_AT, SIDE_AT):
             is_one_choice &= self.columns[index] == NULL
+        if self.form.row_sizes[TARGETS_AT]:  # only a word needs a side
+            is_one_choice &= self.constants[TARGET_AT].target.words != 0
         if is_one_choice:
             knight, side = self.constants[KNIGHT_AT].square, self.constants[SIDE_AT].side
             choose_knights(&self.constants[FENS_AT].board, knight, side)
         return 0
 
     cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef size_t rows = bench.slab.rows
+        cdef size_t row, rows = bench.slab.rows
         cdef kf_knights knights
         cdef kf_positions positions
         positions.rows, positions.boards, positions.rules = rows, self.played(bench), self.rules
@@ -38,11 +44,17 @@ cdef class PositionJob(PlayingJob):
         if self.form.row_sizes[0] == 64:
             kf_map_positions(self.kernel, &positions, results[0], &knights, faults_of(bench))
             return 0
+        if results[TARGETS_AT] != NULL:
+            return find_targets(&positions, <uint64_t *>results[TARGETS_AT], faults_of(bench))
         answers = kf_answers(results[0], results[1], results[2], <int64_t *>results[3])
         if answers.distance == NULL:
             answers.distance = <int8_t *>reserve(&bench.spare, 2 * rows)
             answers.knight = answers.distance + rows
         kf_answer_positions(self.kernel, &positions, answers, &knights, faults_of(bench))
+        cdef uint64_t *masks = <uint64_t *>results[NEXT_SQUARES_AT]
+        if masks != NULL:
+            for row in range(rows):
+                masks[row] = next_squares(positions, row) if answers.distance[row] > 0 else 0
         return 0
 
     cdef int report(
@@ -58,6 +70,37 @@ cdef class PositionJob(PlayingJob):
             parts = [facts[fact * size:(fact + 1) * size] for fact in range(KF_FACTS)]
             self.collect(bench.slab.first, bench.slab.rows, [rows[:facts - rows], *parts])
         return 0
+
+
+cdef int find_targets(const kf_positions *asked, uint64_t *out, kf_faults *faults) noexcept nogil:
+    cdef kf_fault fault
+    cdef size_t row
+    for row in range(asked.rows):
+        board, target, side = asked.boards + row, asked.targets[row], asked.side[row]
+        is_known = kf_choose_knights(board, KF_NO_SQUARE, side, out + row, &fault)
+        if not is_known and (target.words or board.turn == KF_FAULTY):
+            kf_blame(faults, row, FENS_AT, &fault)
+        out[row] = kf_target_squares(board, board.turn if side == KF_NEITHER else side, target)
+    return 0
+
+
+cdef uint64_t next_squares(kf_positions one, size_t row) noexcept nogil:
+    """Ask again about a row that has a route, as `Board.best` does, to learn its terrain."""
+    cdef kf_knights tried
+    cdef int8_t distance, best
+    cdef int8_t path[KF_MAX_PATH]
+    cdef uint64_t ends, squares = 0
+    cdef int start
+    cdef size_t at
+    one.rows, one.boards, one.targets = 1, one.boards + row, one.targets + row
+    one.knight, one.side = one.knight + row, one.side + row
+    answers = kf_answers(&distance, &best, &path[0], NULL)
+    kf_answer_positions(&kf_scalar, &one, answers, &tried, NULL)
+    for at in range(tried.count):
+        if tried.distance[at] == distance:
+            start, ends = kf_internal_lowest(tried.home[at]), tried.ends[at]
+            squares |= kf_next_squares(start, ends, tried.blocked[at] & ~ends)
+    return squares
 
 
 def positions(

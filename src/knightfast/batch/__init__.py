@@ -15,8 +15,10 @@ from knightfast.batch._positions import (
     position_count_paths,
     position_distance,
     position_distance_map,
+    position_next_squares,
     position_path,
     position_report,
+    position_targets,
 )
 from knightfast.batch._questions import (
     count_paths,
@@ -53,8 +55,10 @@ __all__ = [
     "position_count_paths",
     "position_distance",
     "position_distance_map",
+    "position_next_squares",
     "position_path",
     "position_report",
+    "position_targets",
     "square_name",
 ]
 

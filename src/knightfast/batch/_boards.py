@@ -120,6 +120,14 @@ class Boards:
         """Return each board field, with the side to move if there is one; "" for a bad row."""
         return native.fens(self._rows)
 
+    def to_squares(self) -> NDArray[np.int8]:
+        """Return the codes that `from_squares` reads, from 0 to 12; a bad row is all 0."""
+        codes = np.zeros(64 * len(self), np.uint8)
+        for code, letter in enumerate(native.LETTERS, 1):
+            ranks = self.pieces(letter).astype("<u8").view(np.uint8)
+            codes += code * np.unpackbits(ranks, bitorder="little")
+        return codes.view(np.int8).reshape(-1, 64)
+
     def pieces(self, letters: str) -> NDArray[np.uint64]:
         """Return the masks of the squares that hold any of these FEN letters; 0 for a bad row."""
         if not isinstance(letters, str) or letters.strip(native.LETTERS):

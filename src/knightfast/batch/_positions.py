@@ -31,6 +31,7 @@ def _forms(*results: NDArray[Any] | None) -> tuple[Form, Form]:
 
 _DISTANCE, _MAP, _REPORT = _forms(DISTANCE, SQUARE), _forms(MAP), _forms()
 _PATH, _COUNT = _forms(None, None, PATH), _forms(None, None, None, COUNT)
+_NEXT, _TARGETS = (_forms(*[None] * place, np.zeros((), np.uint64)) for place in (4, 5))
 
 
 class PositionDistance(NamedTuple):
@@ -108,6 +109,42 @@ def position_count_paths(
     """Return the number of shortest paths of each position's best knights; 0 without a route."""
     call = _call(_COUNT, fens, moves, target, target_mask, knight, side)
     return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[3]
+
+
+def position_next_squares(
+    fens: ColumnLike,
+    target: ColumnLike = None,
+    *,
+    target_mask: ColumnLike = None,
+    moves: ColumnLike = None,
+    plies: int | None = None,
+    knight: ColumnLike = None,
+    side: ColumnLike = None,
+    avoid: Avoid = "occupied",
+    capture: bool = True,
+    safe_end: bool = True,
+    legal: bool = True,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.uint64]:
+    """Return the mask of where each position's shortest paths go first; 0 without a route."""
+    call = _call(_NEXT, fens, moves, target, target_mask, knight, side)
+    return positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers)[-1]
+
+
+def position_targets(
+    fens: ColumnLike,
+    target: ColumnLike,
+    *,
+    side: ColumnLike = None,
+    moves: ColumnLike = None,
+    plies: int | None = None,
+    errors: Errors = "raise",
+    workers: int = 1,
+) -> NDArray[np.uint64]:
+    """Return the mask of the squares that a target means in each position; 0 for a bad row."""
+    values, any_rules = (column_of(fens), moves, target, None, side), ("occupied", 1, 1, 1)
+    return positions(_TARGETS[0], values, plies, any_rules, errors, workers)[-1]
 
 
 def position_distance_map(
