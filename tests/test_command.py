@@ -69,8 +69,11 @@ def test_answers(command, words, answer):
         (["--fen", PINNED, "outpost"], "no target"),
         (["--fen", ROOK, "e8", "--no-capture"], "the target is occupied\n"),
         (["--fen", START, "e1"], "the target is occupied by a piece that cannot be taken"),
-        (["--fen", START, "e7", "--avoid", "attacked"], "the target is attacked"),
-        (["--fen", START, "e7", "--avoid", "losing"], "the target loses material"),
+        (
+            ["--fen", START, "e7", "--avoid", "attacked"],
+            "e7 is attacked by the queen on d8, the king",
+        ),
+        (["--fen", START, "e7", "--avoid", "losing"], "the exchange loses the knight"),
         (["--fen", "8/8/8/8/8/1P6/2P5/N7 w", "h8"], "every way there is occupied"),
     ],
 )

@@ -129,10 +129,10 @@ def test_a_mistake_is_laid_at_its_own_box(boxes, bad):
 
 
 _TEXT = st.text(max_size=8) | st.sampled_from(
-    ["b1", "a1 f3", ",", "check", "-1", "pawns", "0", "fork", "losing", RUY_LOPEZ]
+    ["b1", "a1 f3", ",", "check", "-1", "pawns", "0", "fork", "losing", RUY_LOPEZ, "1. Nf3 e5", "*"]
 )
 _BOXES = ["start", "end", "blocked", "fen", "avoid", "route", "heat", "flip"]
-_BOXES += ["capture", "safe_end", "legal", "practice", "walk"]
+_BOXES += ["capture", "safe_end", "legal", "practice", "walk", "hint", "ply"]
 
 
 @given(st.fixed_dictionaries({}, optional=dict.fromkeys(_BOXES, _TEXT)))

@@ -11,6 +11,10 @@ from support import require
 
 RUY_LOPEZ = "r1b2rk1/2q1bppp/p2p1n2/npp1p3/3PP3/2P2N1P/PPB2PP1/RNBQR1K1 w - - 1 12"
 SICILIAN = "r1bq1rk1/pp2bppp/3p1n2/4p3/4P3/1N6/PPP1BPPP/R1BQ1RK1 w"
+GAME = """[White "<b>Ann</b>"]
+[Black "Bob"]
+
+1. e4 {<b>good</b>} e5 2. Nc3 Qf6 3. Nd5 Qg6 4. d3 a6 5. Nxc7+ Kd8 *"""
 
 expect.set_options(timeout=30_000)  # only a failure waits this long
 
@@ -160,7 +164,7 @@ def test_a_defended_square_is_open_to_a_knight_that_avoids_only_losses(page, vis
     page.fill("#fen", SICILIAN)
     square(page, "d5").click()
     page.select_option("#avoid", "attacked")
-    expect(page.locator("#detail")).to_contain_text("The target is attacked")
+    expect(page.locator("#detail")).to_contain_text("d5 is attacked by the knight on f6")
     page.select_option("#avoid", "losing")
     expect_route(page, ["b3", "d2", "b1", "c3", "d5"])
 
@@ -214,8 +218,14 @@ def test_bad_input_stays_text_beside_its_box(page, visit):
 
 def test_an_oversized_question_is_refused_in_words(page, visit):
     visit()
-    page.fill("#blocked", "♞" * 900)
-    expect(page.locator("#detail")).to_contain_text("too long")
+    page.fill("#fen", "1. e4 {" + "♞ " * 32_764 + "}")
+    expect(page.locator("#turn")).to_have_text("Black to move")
+    page.fill("#fen", "1. e4 {" + "a " * 32_765 + "}")
+    expect(page.locator("#fen-error")).to_contain_text("over 65,536 characters")
+    page.fill("#fen", "")
+    page.fill("#start", "g2")
+    page.fill("#blocked", "a1 " * 1500)
+    expect(page.locator("#detail")).to_contain_text("over 4,096 characters")
     page.fill("#blocked", "")
     expect_route(page, kf.path("g2", "a8"))
 
@@ -317,6 +327,7 @@ def test_dragging_moves_the_start_or_asks_for_a_knights_way(page, visit, drag):
     expect_route(page, kf.path("c5", "a8"))
     page.fill("#fen", SICILIAN)
     expect(square(page, "f6")).to_have_accessible_name("f6, black knight")
+    page.locator("#board").scroll_into_view_if_needed()
     drag(page, "f6", "c5")
     expect_route(page, ["f6", "d7", "c5"])
 
@@ -368,6 +379,62 @@ def test_practice_by_keyboard_from_an_address(page, visit):
     expect(page.locator("#objection")).to_contain_text("<b>bold</b>")
     press(page, "Tab Tab Tab Tab ArrowDown ArrowDown ArrowRight ArrowRight Enter")
     expect_headline(page, "A shortest route")
-    press(page, "Tab Tab Tab Tab Tab Enter")
+    press(page, "Tab Tab Tab Tab Tab Tab Enter")
     expect_route(page, ["b8", "c6"])
     expect(page.get_by_label("Practice")).to_be_focused()
+
+
+def test_a_pasted_game_is_stepped_through_and_reopened(page, visit):
+    visit()
+    page.fill("#fen", GAME)
+    page.get_by_role("button", name="fork").click()
+    expect(page.locator("#moves .played")).to_have_text("5. Nxc7+ ✓")
+    page.get_by_role("button", name="4. d3, missed d5→c7").click()
+    page.select_option("#avoid", "losing")
+    expect_route(page, ["d5", "c7"])
+    press(page, "ArrowRight")
+    expect(page.locator("#turn")).to_have_text("Black to move")
+    expect(page.locator("#moves [aria-current=true]")).to_be_focused()
+    page.get_by_label("Next move").click()
+    page.wait_for_url("**ply=8*")
+    assert "good" not in page.url
+    page.reload()
+    expect_route(page, ["d5", "c7"])
+    expect(page.locator("#moves [aria-current=true]")).to_have_text("5. Nxc7+ ✓")
+    expect(page.locator("#players")).to_have_text("<b>Ann</b> \N{EN DASH} Bob")
+    assert page.locator("b").count() == 0
+    square(page, "f4").click()
+    press(page, "ArrowLeft ArrowLeft ArrowLeft ArrowLeft")
+    page.wait_for_url("**end=f4*ply=4*")
+
+
+def test_a_dropped_file_is_read_and_its_picture_saved(page, visit):
+    visit(end="f3")
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "game.pgn"));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    page.evaluate(drop, "1. e4 e5")
+    expect_route(page, ["g1", "f3"])
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save picture").click()
+    position = kf.Position("startpos", moves="e4 e5")
+    assert download.value.path().read_text("utf-8") == kf.draw("g1 f3", position=position).svg
+
+
+def test_a_refusal_is_in_view_on_a_phone(page, visit):
+    page.set_viewport_size({"width": 360, "height": 560})
+    visit(fen=SICILIAN, end="d5", avoid="losing", practice="1")
+    square(page, "d4").click()
+    expect(page.locator("#objection")).to_contain_text("the pawn on e5")
+    expect(page.locator("#objection")).to_be_in_viewport(ratio=1)
+
+
+def test_an_exercise_without_a_route_stays(page, visit):
+    visit(fen=SICILIAN, end="d5", avoid="attacked", practice="1")
+    square(page, "d2").click()
+    drag_by_mouse(page, "b3", "d2")
+    page.get_by_label("Black's view").check()
+    page.wait_for_url("**flip=1*")
+    expect(page.locator("#end")).to_have_value("d5")

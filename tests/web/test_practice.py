@@ -45,7 +45,16 @@ def test_a_fork_that_only_trades_is_no_arrival():
     assert practise("c7", **question, legal="0")["headline"] == "1 move so far"
     question["fen"] = "r3k3/2b5/n7/3N4/8/8/7r/K3r3 w"
     objection = practise("c7", **question, legal="0")["objection"]
-    assert objection == "A fork on c7 only trades the knight."
+    assert (
+        objection == "c7 is attacked by the knight on a6, and the exchange only trades the knight."
+    )
+
+
+def test_unsafe_squares_are_hidden_until_asked_for_but_blockers_are_the_question():
+    question = {"fen": SICILIAN, "end": "d5", "avoid": "losing"}
+    assert described(practise(**question))["d4"] == "d4"
+    assert described(practise(**question, hint="1"))["d4"] == "d4, blocked"
+    assert described(practise(start="a1", end="h8", blocked="d4"))["d4"] == "d4, blocked"
 
 
 def test_the_knight_stands_where_it_was_moved():
@@ -81,9 +90,21 @@ def test_the_choice_of_knight_is_part_of_the_exercise():
         ({"start": "a1", "end": "h8"}, "<b>", "'<b>' is not a square."),
         ({"fen": SICILIAN, "end": "d5"}, "d2 e4", "e4 is occupied."),
         ({"fen": SICILIAN, "end": "d5"}, "a5 b7", "b7 is occupied."),
-        ({"fen": SICILIAN, "end": "d5", "avoid": "pawns"}, "d4", "The knight is not safe on d4."),
-        ({"fen": IN_CHECK, "end": "e2"}, "d5", "d5 is ruled out by a pin or a check."),
-        ({"fen": IN_CHECK, "end": "e2"}, "e4", "e4 is ruled out by a pin or a check."),
+        (
+            {"fen": SICILIAN, "end": "d5", "avoid": "pawns"},
+            "d4",
+            "d4 is attacked by the pawn on e5.",
+        ),
+        (
+            {"fen": IN_CHECK, "end": "e2"},
+            "d5",
+            "d5 is ruled out by a pin or a check from the rook on e8.",
+        ),
+        (
+            {"fen": IN_CHECK, "end": "e2"},
+            "e4",
+            "e4 is ruled out by a pin or a check from the rook on e8.",
+        ),
     ],
 )
 def test_a_refused_move_is_explained_and_ends_the_reading(boxes, walk, objection):

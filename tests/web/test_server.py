@@ -67,10 +67,16 @@ def test_an_unknown_file_is_not_found(client):
 
 
 @pytest.mark.parametrize("route", ["", "answer"])
-def test_a_long_address_is_refused(client, route):
-    response = client.get(route, params={"fen": "8" * 5000})
-    assert response.status_code == 414
-    assert "too long" in response.text
+def test_a_long_question_is_refused(client, route):
+    response = client.get(route, params={"walk": "8" * 5000})
+    assert (response.status_code, "over 4,096" in response.text) == (414, True)
+
+
+@pytest.mark.parametrize(("length", "status"), [(9 * 65536, b"200"), (1_000_000, b"414")])
+def test_an_address_has_room_for_the_longest_game(client, length, status):
+    with socket.create_connection((client.base_url.host, client.base_url.port)) as connection:
+        connection.sendall(b"GET /?fen=" + b"8" * length + b" HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert connection.recv(12) == b"HTTP/1.1 " + status
 
 
 @pytest.mark.parametrize("header", ["Content-Length: 100000000", "Transfer-Encoding: chunked"])

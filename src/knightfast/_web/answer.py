@@ -7,11 +7,10 @@ from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_w
 from knightfast._diagram.scene import Scene
 from knightfast._diagram.svg import MARGIN, WIDTH, to_svg
 from knightfast._errors import counted
+from knightfast._position.reasons import PIECES
 from knightfast._squares import NAMES, colour, names_of
 from knightfast._web.practice import attempt, judge
 from knightfast._web.question import Question
-
-_PIECES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
 
 
 def answer(boxes: Mapping[str, str]) -> dict[str, Any]:
@@ -29,15 +28,20 @@ def answer(boxes: Mapping[str, str]) -> dict[str, Any]:
         other_ends=question.ends,
     )
     knights = [NAMES[square] for square, letter in scene.pieces.items() if letter in "Nn"]
-    reply = {
+    reply: dict[str, Any] = {
         "complete": question.complete,
         "knights": knights or question.knights,
         "blocked": None if "blocked" in question.errors else names_of(question.blocked),
         "errors": question.errors,
     }
+    if question.position and question.position.turn:
+        reply["turn"] = f"{question.position.turn.title()} to move"
+    if question.game:
+        is_marked = not practising and "end" not in question.errors
+        reply["game"] = question.game.describe(question.end if is_marked else "", question.rules)
     # A question that is unreachable, or takes no move, leaves nothing to practise.
     if practising and question.routes and len(question.routes[0]) > 1:
-        return reply | _practice(question, scene, boxes.get("walk", "").split())
+        return reply | _practice(question, scene, boxes)
     return reply | _solution(question, scene, boxes.get("route", ""), knights or question.knights)
 
 
@@ -70,18 +74,19 @@ def _verdict(question: Question, route: list[str]) -> tuple[str, str]:
     if not question.complete:
         wanted = "an end" if question.starts or question.position else "a start"
         return f"Choose {wanted}", "Type a square, or click the board."
-    return "Unreachable", question.reason[0].upper() + question.reason[1:] + "."
+    first, rest = question.reason.split(" ", 1)
+    return "Unreachable", f"{first if first in NAMES else first.title()} {rest}."
 
 
-def _practice(question: Question, scene: Scene, chosen: list[str]) -> dict[str, Any]:
+def _practice(question: Question, scene: Scene, boxes: Mapping[str, str]) -> dict[str, Any]:
     given = question.knights if len(question.knights) == 1 else []
-    walk, objection = attempt(question, given, chosen)
+    walk, objection = attempt(question, given, boxes.get("walk", "").split())
     headline, detail = judge(question, walk)
     squares, arrived = parse_walk(walk), question.arrives(walk)
     pieces = dict(scene.pieces or dict.fromkeys(scene.starts(), "N"))
     if walk:
         pieces[squares[-1]] = pieces.pop(squares[0])
-    blocked = question.obstacles(walk)
+    blocked = question.obstacles(walk) if boxes.get("hint") else question.blocked
     scene = scene._replace(walk=squares, blocked=blocked, pieces=pieces, arrived=arrived)
     movable = walk[-1:] if len(walk) > 1 else question.knights
     return {
@@ -101,7 +106,7 @@ def _board(scene: Scene, movable: list[str]) -> dict[str, Any]:
     def describe(square: int) -> dict[str, str]:
         words = [NAMES[square]]
         if letter := scene.pieces.get(square):
-            words.append(("white " if letter.isupper() else "black ") + _PIECES[letter.lower()])
+            words.append(("white " if letter.isupper() else "black ") + PIECES[letter.lower()])
         words += [mark for mark, squares in marks.items() if square in squares]
         words += [f"step {step}" for step in steps.get(square, []) if step]
         if moves := scene.distances.get(square):

@@ -13,8 +13,11 @@ from starlette.staticfiles import StaticFiles
 
 from knightfast._web.answer import answer
 
-MAX_ADDRESS = 4096
-"""The most bytes in a request's path and query; the longest real question has about 600."""
+MAX_ADDRESS = 1_000_000
+"""The most bytes in a request's path and query. The page sends at most 65,536 characters, and one
+may take nine bytes."""
+MAX_QUESTION = 4096
+"""The most characters in all the boxes but that of the position or game."""
 
 # A site elsewhere can point its own name at this machine, but its requests then bear that name.
 # Any port will do, since a tunnel may change it.
@@ -53,7 +56,11 @@ def _refusal(request: Request) -> Response | None:
     if not all(map(_OWN_HOST.fullmatch, request.headers.getlist("host"))):
         return PlainTextResponse("The Host must be 127.0.0.1 or localhost.", 400)
     if len(request.scope["raw_path"]) + len(request.scope["query_string"]) > MAX_ADDRESS:
-        return PlainTextResponse(f"The question is too long: over {MAX_ADDRESS} bytes.", 414)
+        return PlainTextResponse(f"The address is too long: over {MAX_ADDRESS:,} bytes.", 414)
+    if sum(len(text) for box, text in request.query_params.items() if box != "fen") > MAX_QUESTION:
+        return PlainTextResponse(
+            f"The question is too long: over {MAX_QUESTION:,} characters.", 414
+        )
     if request.headers.get("content-length", "0") != "0" or "transfer-encoding" in request.headers:
         return PlainTextResponse("A request may have no body.", 413, {"Connection": "close"})
     return None

@@ -9,8 +9,9 @@ from typing import Any
 from knightfast._facade import all_paths, distance_map, path
 from knightfast._native import parse_rules, parse_target
 from knightfast._position.position import Position
-from knightfast._position.reasons import why_no_route
+from knightfast._position.reasons import threats_to_king, why_level, why_no_route, why_unsafe
 from knightfast._squares import NUMBERS, Mask, mask, names_of, parse_ends, parse_mask, parse_square
+from knightfast._web.game import Game, read
 
 _SWITCHES = ("capture", "safe_end", "legal")  # each is on unless the address says 0
 
@@ -21,6 +22,7 @@ class Question:
     def __init__(self, boxes: Mapping[str, str]) -> None:
         self.errors: dict[str, str] = {}
         self.position: Position | None = None
+        self.game: Game | None = None
         self.starts = self.ends = self.blocked = 0  # as they were typed
         self.knights: list[str] = []  # the squares from which a route may start
         self.targets = 0  # the ends, or the squares that a word such as "fork" comes to
@@ -32,17 +34,17 @@ class Question:
             boxes.get(name, "").strip() for name in ("start", "end", "blocked", "fen", "avoid")
         )
         self.end = end
-        self._rules: dict[str, Any] = {"avoid": avoid or "occupied"}
-        self._rules |= {name: boxes.get(name) != "0" for name in _SWITCHES}
+        self.rules: dict[str, Any] = {"avoid": avoid or "occupied"}
+        self.rules |= {name: boxes.get(name) != "0" for name in _SWITCHES}
         if fen:
-            self._in_position(fen, start or None, end)
+            self._in_position(fen, boxes.get("ply", ""), start or None, end)
         else:
             self._among_blockers(start, end, blocked)
         self.complete = bool(end and (fen or start) and not self.errors)
 
     def obstacles(self, route: list[str]) -> int:
         """Return the squares to shade: in a position, those closed to each knight in question."""
-        knights, avoid = route[:1] or self.knights, self._rules["avoid"]
+        knights, avoid = route[:1] or self.knights, self.rules["avoid"]
         if self.position is None or not knights:
             return self.blocked
         return reduce(and_, (self.position.blocked(each, avoid=avoid) for each in knights))
@@ -51,7 +53,7 @@ class Question:
         """Return whether a walk has come to an end of the question."""
         ends = self.targets
         if walk and self.position:  # a fork that only trades is a target, but no end
-            best = self.position._board.best(self.end, walk[0], None, parse_rules(**self._rules))
+            best = self.position._board.best(self.end, walk[0], None, parse_rules(**self.rules))
             ends = best[0][1] if best else 0
         return bool(ends & mask(walk[-1:]))
 
@@ -63,18 +65,19 @@ class Question:
         terrain = self.position._board.terrain
 
         def is_open(**waived: object) -> bool:
-            blocked, landings = terrain(knight, parse_rules(**self._rules | waived))
+            blocked, landings = terrain(knight, parse_rules(**self.rules | waived))
             return bool(bit & (~blocked | landings & self.targets))
 
         # The rule to blame is the one without which the library would allow the move.
         if is_open():
             takes = bit & self.position.occupied and square != knight
             is_futile = takes and not self.arrives([knight, square])
-            return f"A fork on {square} only trades the knight." if is_futile else ""
+            return why_level(self.position, knight, square) + "." if is_futile else ""
         if is_open(legal=False):
-            return f"{square} is ruled out by a pin or a check."
+            threats = threats_to_king(self.position, knight)
+            return f"{square} is ruled out by a pin or a check from {threats}."
         if is_open(legal=False, avoid="occupied"):
-            return f"The knight is not safe on {square}."
+            return why_unsafe(self.position, knight, square, self.rules["avoid"]) + "."
         return f"{square} is occupied."
 
     def _among_blockers(self, start: str, end: str, blocked: str) -> None:
@@ -91,15 +94,15 @@ class Question:
             first = path(start, end, blocked=self.blocked)
             self._set_routes(first, all_paths(start, end, blocked=self.blocked))
 
-    def _in_position(self, fen: str, knight: str | None, target: str) -> None:
+    def _in_position(self, text: str, ply: str, knight: str | None, target: str) -> None:
         with self._reading("end"):
             self.ends = parse_target(target, "end")[0] if target else 0
         with self._reading("fen"):
-            parse_rules(**self._rules)
-            self.position = Position(fen)
+            parse_rules(**self.rules)
+            self.position, self.game = read(text, ply)
         if self.position is None:
             return
-        rules: dict[str, Any] = {"knight": knight, **self._rules}
+        rules: dict[str, Any] = {"knight": knight, **self.rules}
         with self._reading("start" if knight else "fen"):
             start = 1 << parse_square(knight, "start") if knight else 0
             self.distances = self.position.distance_map(**rules)

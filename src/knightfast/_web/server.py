@@ -6,7 +6,7 @@ import socket
 
 import uvicorn
 
-from knightfast._web.app import create_app
+from knightfast._web.app import MAX_ADDRESS, create_app
 
 HOST = "127.0.0.1"
 
@@ -25,5 +25,12 @@ def listen(port: int) -> socket.socket:
 
 def serve(listener: socket.socket) -> None:
     """Answer requests until a signal ends the process."""
-    config = uvicorn.Config(create_app(), log_level="error", lifespan="off", ws="none")
+    config = uvicorn.Config(
+        create_app(),
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        http="h11",  # httptools reads no address of over 64 KiB
+        h11_max_incomplete_event_size=3 * MAX_ADDRESS,  # so that the refusal is ours, in words
+    )
     uvicorn.Server(config).run(sockets=[listener])

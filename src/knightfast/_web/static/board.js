@@ -9,6 +9,7 @@ const buttons = Array.from({ length: 64 }, () => document.createElement("button"
 
 export function showBoard({ svg, margin, squares, movable }) {
   picture.replaceChildren(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+  document.getElementById("save").href = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   grid.style.inset = `${100 * margin}%`;
   squares.forEach(({ name, description }, index) => {
     buttons[index].dataset.square = name;
@@ -29,6 +30,7 @@ export function watchBoard(choose, drop) {
     // A mouse ends its drag with a click. A key's click has no `detail`.
     button.onclick = ({ detail }) => {
       if (!wasDragged || !detail) choose(button.dataset.square);
+      if (detail) button.blur(); // which leaves the arrow keys to a game's moves
     };
     button.onpointerdown = (press) => {
       wasDragged = false;

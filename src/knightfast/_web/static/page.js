@@ -1,10 +1,20 @@
 // What each click, drag and key does to the question. The rules of chess are all in the server.
 
 import { watchBoard } from "./board.js";
-import { answer, boxes, enableControls, fill, form, hasPosition, take, tool } from "./turns.js";
+import {
+  answer,
+  boxes,
+  enableControls,
+  fill,
+  form,
+  hasPosition,
+  MAX_TEXT,
+  take,
+  tool,
+} from "./turns.js";
 
 const EXAMPLE = "?start=g2&end=a8";
-const VIEWS = ["heat", "flip"]; // the controls that leave the question as it is
+const VIEWS = ["heat", "flip", "hint"]; // the controls that leave the question as it is
 
 let startIsExample = false;
 
@@ -17,6 +27,7 @@ function openAddress() {
 function changed(box) {
   if (box === "fen" && startIsExample) boxes.start.value = ""; // it has no knight there
   if (box === "fen" || box === "start") startIsExample = false;
+  if (box === "fen") boxes.ply.value = "";
   if (!VIEWS.includes(box)) boxes.route.value = boxes.walk.value = "";
 }
 
@@ -33,6 +44,7 @@ function choose(name) {
   take(() => {
     if (chosen === "blocked") toggle(name);
     else if (chosen === "move" && answer.walk) boxes.walk.value += ` ${name}`;
+    else if (chosen === "move" && answer.complete) return; // an exercise without a route stays
     else if (chosen === "move") set(hasPosition() || answer.knights.length ? "end" : "start", name);
     else set(hasPosition() && !answer.knights.includes(name) ? "end" : chosen, name);
   });
@@ -44,6 +56,8 @@ function drop(from, to) {
     if (answer.walk) {
       tool.value = "move";
       boxes.walk.value += ` ${from} ${to}`;
+    } else if (tool.value === "move" && answer.complete) {
+      return;
     } else if (hasPosition()) {
       set("start", from);
       set("end", to);
@@ -65,10 +79,30 @@ function showRoute(by) {
   boxes.route.value = next > 1 ? next : "";
 }
 
+function step(by) {
+  const { ply, moves } = answer.game ?? {};
+  if (moves) set("ply", Math.min(moves.length, Math.max(0, ply + by)));
+}
+
+// Takes a file or a text that was dropped or pasted anywhere but into a box.
+function receive(event) {
+  const data = event.dataTransfer ?? event.clipboardData;
+  const [file] = data.files;
+  if (!file && event.target.matches("#ends input, #blocked, #fen")) return;
+  event.preventDefault();
+  // Enough is read of a long file to have it refused: a character has at most four bytes.
+  const text = file ? file.slice(0, 4 * MAX_TEXT + 4).text() : data.getData("text");
+  take(async () => set("fen", await text));
+}
+
 // What each button does, by its id.
 const ACTIONS = {
   previous: () => showRoute(-1),
   next: () => showRoute(1),
+  first: () => step(-Infinity),
+  back: () => step(-1),
+  forward: () => step(1),
+  last: () => step(Infinity),
   undo: () => boxes.walk.value = boxes.walk.value.split(" ").slice(0, -1).join(" "),
   restart: () => set("walk", ""),
   check: () => set("end", "check"),
@@ -88,8 +122,21 @@ form.onsubmit = (event) => event.preventDefault();
 form.oninput = ({ target }) => {
   if (target.form !== form) return;
   enableControls();
-  take(() => changed(target.name), { typedIn: target.type === "text" ? target.name : null });
+  take(() => changed(target.name), {
+    typedIn: target.type.startsWith("text") ? target.name : null,
+  });
 };
+document.getElementById("moves").onclick = ({ target }) => {
+  if (target.matches("button")) take(() => set("ply", target.value));
+};
+addEventListener("keydown", ({ key, target, altKey, metaKey }) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const isTaken = target.matches("input:not([type=checkbox]), textarea, select, #squares *");
+  if (by && answer.game && !isTaken && !altKey && !metaKey) take(() => step(by));
+});
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", receive);
+addEventListener("paste", receive);
 addEventListener("popstate", openAddress);
 watchBoard(choose, drop);
 openAddress();

@@ -1,6 +1,10 @@
 // Keeps the form, the answer and the address in step, by making one change at a time.
 
 import { showBoard } from "./board.js";
+import { showGame } from "./game.js";
+
+export const MAX_TEXT = 65536;
+const TOO_LONG = "The text is too long: over 65,536 characters. Give one game at a time.";
 
 export const form = document.getElementById("question");
 export const boxes = form.elements;
@@ -19,14 +23,17 @@ let draft = null; // the box whose half-typed text is in the history's present e
 export function take(change, { typedIn = null, isVisit = false } = {}) {
   const visit = isVisit ? ++visits : visits;
   queue = queue.then(async () => {
-    change();
+    await change();
     enableControls();
     answer = await ask();
     show();
     // An answer that comes after Back or Forward must not write over where they led.
     if (!answer.board || visit !== visits) return;
     boxes.walk.value = answer.walk?.join(" ") ?? ""; // a move that was refused is forgotten
-    const address = `?${toQuery() || "start="}`; // a bare address would mean the example
+    const query = toQuery();
+    if (answer.game) query.set("fen", answer.game.pgn); // without its comments, it is short
+    if (answer.game) query.set("ply", answer.game.ply);
+    const address = `?${query.toString() || "start="}`; // a bare address would mean the example
     const isSame = isVisit || address === location.search || (typedIn && typedIn === draft);
     history[isSame ? "replaceState" : "pushState"](null, "", address);
     draft = answer.complete ? null : typedIn;
@@ -49,7 +56,7 @@ function toQuery() {
     .filter((control) => !control.matches(":disabled"))
     .filter((control) => control.type !== "checkbox" || control.checked !== control.defaultChecked)
     .map((control) => [control.name, control.value.trim()]);
-  return new URLSearchParams(pairs.filter(([, value]) => value)).toString();
+  return new URLSearchParams(pairs.filter(([, value]) => value));
 }
 
 // A position brings its own obstacles and rules, and a heat map would give a practice away.
@@ -66,7 +73,9 @@ export function enableControls() {
 
 // A failure is an answer too, without a board.
 async function ask() {
-  const failure = (detail) => ({ headline: "No answer", detail, errors: {}, knights: [] });
+  const failure = (detail, errors = {}) => ({ headline: "No answer", detail, errors, knights: [] });
+  const long = controls.find((control) => control.value.length > MAX_TEXT);
+  if (long) return failure(TOO_LONG, { [long.name]: TOO_LONG });
   try {
     const response = await fetch(`answer?${toQuery()}`);
     return response.ok ? await response.json() : failure(await response.text());
@@ -76,7 +85,7 @@ async function ask() {
 }
 
 function show() {
-  for (const id of ["headline", "detail", "objection", "targets", "colours", "place"]) {
+  for (const id of ["headline", "detail", "objection", "targets", "colours", "place", "turn"]) {
     setText(id, answer[id]);
   }
   for (const box of ["start", "end", "blocked", "fen"]) {
@@ -86,6 +95,10 @@ function show() {
   byId("stepper").hidden = !answer.count;
   boxes.previous.hidden = boxes.next.hidden = answer.count < 2;
   byId("attempt").hidden = !answer.walk;
+  boxes.hint.parentNode.hidden = byId("goals").hidden = !hasPosition();
+  byId("game").hidden = byId("steps").hidden = !answer.game;
+  setText("players", answer.game?.players);
+  if (answer.game) showGame(answer.game);
   if (answer.board) showBoard(answer.board);
 }
 
