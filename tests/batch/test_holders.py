@@ -64,6 +64,13 @@ def test_text_of_no_width(kind):
     assert batch.distance("a1", "b2", blocked=np.ndarray(2, kind)).tolist() == [4, 4]
 
 
+@pytest.mark.parametrize("kind", ["S2", "U2", object])
+@pytest.mark.parametrize("shape", [(2,), (2, 1)])
+def test_masked_text(kind, shape):
+    names = np.ma.array(["b3", "h8"], kind, mask=[False, True]).reshape(shape)
+    assert batch.distance(names, "a1", errors="coerce", dtype="i1").ravel().tolist() == [1, -2]
+
+
 def test_a_dictionary_of_a_dictionary():
     inner = pa.array(["b3", None, "h8"]).dictionary_encode()
     nested = pa.DictionaryArray.from_arrays(pa.array([2, 0, None, 1], pa.int8()), inner)

@@ -3,6 +3,7 @@
 import sys
 from array import array
 from collections.abc import Iterator, Sequence
+from functools import partial
 from operator import methodcaller
 from typing import Any
 
@@ -12,6 +13,7 @@ from knightfast._errors import as_integer, is_bool, refusal
 from knightfast._native import ArrayColumn, ArrowColumn, Column, ObjectColumn
 from knightfast._squares import NUMBERS, is_bare_number, is_null
 
+_FEW_CATEGORIES = 1 << 15  # so many are turned into objects once, rather than slab by slab
 _FLOAT_ADVICE = (
     ": a float keeps only 53 of a mask's 64 bits. Integers turn into floats when NumPy mixes "
     "large and small Python ints, and in pandas after one null, iterrows() or the pyarrow CSV "
@@ -88,6 +90,7 @@ def _of_array(name: str, role: str, values: Any) -> Column:
         return ArrayColumn(np.broadcast_to("", values.shape))
     if not has_nulls and kind != "T":
         return ArrayColumn(values.view(np.uint8) if kind == "b" else values)
+    values = values.astype(str) if kind == "S" else values
     if values.ndim == 1:  # only NumPy itself can read these
         return ObjectColumn(values, methodcaller("tolist"))
     return ArrayColumn(np.array(values.tolist(), object))
@@ -108,8 +111,16 @@ def _of_pandas(name: str, role: str, value: Any) -> Column | None:
     if not isinstance(value, pandas.Categorical):
         return _of_array(name, role, np.asarray(value))
     _check(name, role, _held_by(value.categories.dtype) if len(value.categories) else None)
-    categories = np.fromiter([*value.categories, None], object)  # a null's code is -1
-    return ObjectColumn(value.codes, lambda codes: categories[codes].tolist())
+    categories = value.categories
+    if len(categories) <= _FEW_CATEGORIES:
+        categories = np.fromiter([*categories, None], object)  # so that there is a last one
+    return ObjectColumn(value.codes, partial(_categories_at, categories))
+
+
+def _categories_at(categories: Any, codes: Any) -> Any:
+    objects = np.array(categories.take(codes), object)
+    objects[codes < 0] = None
+    return objects.tolist()
 
 
 def _of_sequence(name: str, role: str, items: Sequence[Any]) -> Column:

@@ -19,7 +19,7 @@ from knightfast.batch._forms import (
     Errors,
     form,
 )
-from knightfast.batch._reports import Joiner, PositionReport, report_of
+from knightfast.batch._reports import Joiner, PositionReport
 
 
 def _forms(*results: NDArray[Any] | None) -> tuple[Form, Form]:
@@ -189,9 +189,9 @@ def position_report(
     if target is None and target_mask is None:
         target_mask = 0
     call = _call(_REPORT, fens, moves, target, target_mask, None, None)
-    dtype, joiner = parse_dtype(dtype), Joiner(len(PositionReport._fields))
+    joiner = Joiner(parse_dtype(dtype))
     positions(*call, plies, (avoid, capture, safe_end, legal), errors, workers, collect=joiner.add)
-    return report_of(joiner.columns, dtype)
+    return joiner.report()
 
 
 def _call(

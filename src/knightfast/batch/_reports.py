@@ -1,7 +1,6 @@
 """A report on many positions, whose length is known only once they have all been read."""
 
 import threading
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,25 +26,21 @@ class PositionReport(NamedTuple):
 class Joiner:
     """Joins the slabs' parts in order, from any thread, in columns that grow in place."""
 
-    def __init__(self, count: int) -> None:
-        self.columns = [bytearray() for _ in range(count)]
-        self._next_row = 0
-        self._waiting: dict[int, tuple[int, Sequence[Any]]] = {}
-        self._lock = threading.Lock()
+    def __init__(self, dtype: np.dtype[Any]) -> None:
+        self._dtype, self._columns = dtype, [bytearray() for _ in _DTYPES]
+        self._next_row, self._lock = 0, threading.Lock()
+        self._waiting: dict[int, tuple[int, list[bytes]]] = {}
 
-    def add(self, first_row: int, rows: int, parts: Sequence[Any]) -> None:
-        """Take what some rows add to each column: bytes, or contiguous arrays."""
+    def add(self, first_row: int, rows: int, parts: list[bytes]) -> None:
         with self._lock:
             self._waiting[first_row] = rows, parts
             while self._next_row in self._waiting:
                 rows, parts = self._waiting.pop(self._next_row)
-                for column, part in zip(self.columns, parts, strict=True):
+                for column, part in zip(self._columns, parts, strict=True):
                     column.extend(part)
                 self._next_row += rows
 
-
-def report_of(columns: list[bytearray], dtype: np.dtype[Any]) -> PositionReport:
-    """Return the report that is in some columns' bytes, with its distances as `dtype`."""
-    report = PositionReport._make(map(np.frombuffer, columns, _DTYPES))
-    distance = widened(report.distance) if dtype.kind == "f" else report.distance
-    return report._replace(distance=distance.astype(dtype, copy=False))
+    def report(self) -> PositionReport:
+        report = PositionReport._make(map(np.frombuffer, self._columns, _DTYPES))
+        distance = widened(report.distance) if self._dtype.kind == "f" else report.distance
+        return report._replace(distance=distance.astype(self._dtype, copy=False))
