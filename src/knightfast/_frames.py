@@ -1,6 +1,7 @@
 """What polars and DuckDB need of `batch`: nulls for nulls, and errors without a row number."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,9 +18,7 @@ NULL = np.iinfo(np.int8).min
 
 _OPTIONAL = ("blocked", "moves", "knight", "side")  # in these, a null means "not given"
 
-
-def moves(**arguments: Any) -> Any:
-    return batch.distance(**arguments, dtype=np.int8)
+moves = partial(batch.distance, dtype=np.int8)
 
 
 def position_moves(**arguments: Any) -> Any:

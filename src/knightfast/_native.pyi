@@ -87,14 +87,7 @@ _Values = tuple[object, ...]
 def parse_dtype(dtype: object, argument: str = "dtype") -> np.dtype[Any]: ...
 def widened(codes: NDArray[np.int8]) -> NDArray[np.float32]: ...
 def routes(
-    question: str,
-    form: Form,
-    values: _Values,
-    open_end: object,
-    out: object,
-    dtype: object,
-    errors: object,
-    workers: object,
+    form: Form, values: _Values, open_end: Any, out: Any, dtype: Any, errors: Any, workers: Any
 ) -> NDArray[Any]: ...
 def route_answers(
     form: Form, values: _Values, also_blocked: int, open_end: object, errors: object
@@ -105,9 +98,7 @@ def look_up(
 def boards(
     form: Form, values: _Values, plies: object, errors: object, workers: object
 ) -> NDArray[Any]: ...
-def build_boards(
-    form: Form, values: _Values, errors: object, codes: ArrayColumn | None = None
-) -> NDArray[Any]: ...
+def build_boards(form: Form, values: _Values, errors: object) -> NDArray[Any]: ...
 def pieces(boards: NDArray[Any], letters: str) -> NDArray[Any]: ...
 def fens(boards: NDArray[Any]) -> NDArray[Any]: ...
 def positions(

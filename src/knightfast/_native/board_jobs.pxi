@@ -88,40 +88,26 @@ def boards(Form form, tuple values, plies, errors, workers):
 @cython.final
 @cython.internal
 cdef class BuildingJob(BoardJob):
-    """Takes the masks of the six kinds, White's, and the turn; or `codes` in place of the masks."""
-
-    cdef ArrayColumn codes
+    """Takes the masks of the six kinds, White's, that of the unknown codes, and the turn."""
 
     cdef int prepare(self) except -1:
-        if self.codes is not None:  # the first column then only gives the number of rows
-            self.unused, self.slab_rows = 0, CELL_ROWS // 16
-            if self.shape != self.codes.shape[:1]:
-                rule = f"one side, or a column that broadcasts to {self.codes.shape[:1]}"
-                raise ValueError(refusal("turn", rule, self.shape))
         return 0
 
     cdef int fill(self, Bench *bench, kf_board *boards) except -1 nogil:
-        cdef uint64_t pieces[7]
+        cdef uint64_t masks[8]
         cdef Py_ssize_t row, index
-        turns = <const int8_t *>bench.values[self.form.argument_count - 1]
-        if self.codes is None:
-            for row in range(bench.slab.rows):
-                for index in range(7):
-                    pieces[index] = (<const uint64_t *>bench.values[index])[row]
-                kf_read_bitboards(pieces, turns[row], boards + row)
-            return 0
-        cells = <kf_cell *>reserve(&bench.spare, 64 * bench.slab.rows * sizeof(kf_cell))
-        self.codes.cells(Slab(64 * bench.slab.first, 64 * bench.slab.rows), &bench.rooms[0], cells)
         for row in range(bench.slab.rows):
-            kf_read_codes(cells + 64 * row, turns[row], boards + row)
+            for index in range(8):
+                masks[index] = (<const uint64_t *>bench.values[index])[row]
+            kf_read_bitboards(masks, (<const int8_t *>bench.values[8])[row], boards + row)
+            if masks[7]:
+                kf_spoil_at(boards + row, KF_BAD_CODE, masks[7])
         return 0
 
 
-def build_boards(Form form, tuple values, errors, ArrayColumn codes=None):
-    """Make boards of masks, or of 64 integers a row."""
-    cdef BuildingJob job = BuildingJob.__new__(BuildingJob)
-    job.codes = codes
-    return job.answer(form, values, errors, ONE)[0]
+def build_boards(Form form, tuple values, errors):
+    """Join masks into boards."""
+    return (<Job>BuildingJob()).answer(form, values, errors, ONE)[0]
 
 
 cdef inline const kf_board *nth_board(PyArrayObject *boards, Py_ssize_t row) noexcept nogil:

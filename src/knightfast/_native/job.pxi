@@ -10,7 +10,7 @@ from knightfast._squares import parse_blocked
 from knightfast._workers import in_order, parse_workers
 
 cdef enum:
-    MOST_ARGUMENTS = 8
+    MOST_ARGUMENTS = 9
     MOST_RESULTS = 6
     SLABS_IN_A_TASK = 16  # between two tasks, Ctrl-C is seen
 

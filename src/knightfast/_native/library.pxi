@@ -1,7 +1,6 @@
 # What the files of the extension share: the C library in _c/, and a few imports.
 
 cimport cython
-from cpython.buffer cimport PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -20,7 +19,7 @@ cdef extern from "fault.h" nogil:
 
     enum:
         KF_MAX_TEXT, KF_REFUSED, KF_NULL, KF_BAD_TARGET, KF_BAD_SIDE, KF_NOT_A_KNIGHT
-        KF_OTHER_SIDE, KF_FAULT_CODES
+        KF_OTHER_SIDE, KF_BAD_CODE, KF_FAULT_CODES
 
     ctypedef struct kf_fault:
         uint8_t code, length
@@ -117,7 +116,7 @@ cdef extern from "read/moves.h" nogil:
 
 cdef extern from "read/boards.h" nogil:
     void kf_read_bitboards(const uint64_t *pieces, int turn, kf_board *board)
-    void kf_read_codes(const kf_cell *codes, int turn, kf_board *board)
+    void kf_spoil_at(kf_board *board, int code, uint64_t squares)
 
 
 cdef extern from "rules/answers.h" nogil:

@@ -3,13 +3,13 @@
 cdef enum:
     FEW_ROWS = 2048
 
-cdef dict ROUTE_QUESTIONS = {
-    "distance": KF_DISTANCE,
-    "mask_distance": KF_MASK_DISTANCE,
-    "count_paths": KF_COUNT_PATHS,
-    "distance_map": KF_DISTANCE_MAP,
-    "path": KF_PATH,
-}
+
+cdef inline kf_question question_of(Form form) noexcept:
+    """A form's result tells its question."""
+    cdef Py_ssize_t size = form.row_sizes[0]
+    if form.widens:
+        return KF_DISTANCE_MAP if size > 1 else KF_DISTANCE
+    return KF_PATH if size == KF_MAX_PATH else KF_COUNT_PATHS
 
 
 cdef inline kf_columns route_columns(int count, const void **values, bint open_end) noexcept nogil:
@@ -42,10 +42,10 @@ cdef class RouteJob(Job):
         return 0
 
 
-def routes(str question, Form form, tuple values, open_end, out, dtype, errors, workers):
+def routes(Form form, tuple values, open_end, out, dtype, errors, workers):
     """Search between squares or masks."""
     cdef RouteJob job
-    cdef kf_question asked = ROUTE_QUESTIONS[question]
+    cdef kf_question asked = KF_MASK_DISTANCE if form.roles[0] == KF_MASK else question_of(form)
     cdef bint is_open = flag_of(open_end, "open_end")
     is_plain = out is None and errors is RAISE and workers is ONE
     if is_plain and (dtype is None or dtype is _int8_type):

@@ -17,10 +17,9 @@ BOARD = np.dtype([("masks", np.uint64, 4), ("turn", np.int64)])
 _STORED = BOARD.newbyteorder("<")
 _WHOLE = np.dtype((np.void, BOARD.itemsize))  # which NumPy does not copy field by field
 _ROW = np.zeros((), BOARD)
-_KINDS = ("pawns", "knights", "bishops", "rooks", "queens", "kings", "white")
+_MASKS = ("pawns", "knights", "bishops", "rooks", "queens", "kings", "white", "codes")
 _FROM_FENS = form({"fens": "position", "moves": "moves"}, _ROW)
-_FROM_BITBOARDS = form({**dict.fromkeys(_KINDS, "mask"), "turn": "turn"}, _ROW)
-_FROM_SQUARES = form({"codes": "square", "turn": "turn"}, _ROW)
+_FROM_MASKS = form({**dict.fromkeys(_MASKS, "mask"), "turn": "turn"}, _ROW)
 
 
 class Boards:
@@ -62,8 +61,8 @@ class Boards:
 
         `turn` is a side or a column of sides, which may also hold bools, or 1, 0 and -1 for none.
         """
-        values = pawns, knights, bishops, rooks, queens, kings, white, turn
-        return cls._of(native.build_boards(_FROM_BITBOARDS, values, errors))
+        values = pawns, knights, bishops, rooks, queens, kings, white, 0, turn
+        return cls._of(native.build_boards(_FROM_MASKS, values, errors))
 
     @classmethod
     def from_squares(cls, codes: Any, *, turn: ColumnLike = None, errors: Errors = "raise") -> Self:
@@ -76,9 +75,12 @@ class Boards:
             raise ValueError(refusal("codes", "of shape (n, 64) or (n, 8, 8)", codes.shape))
         if codes.dtype.kind not in "iu" and codes.size:
             raise TypeError(refusal("codes", "integers", codes.dtype))
-        known = np.ma.filled(codes, 13)  # so a masked code is a bad one
-        column, rows = native.ArrayColumn(known), np.broadcast_to(0, len(codes))
-        return cls._of(native.build_boards(_FROM_SQUARES, (rows, turn), errors, column))
+        if np.shape(turn) not in ((), (1,), (len(codes),)):
+            rule = f"one side, or a column that broadcasts to {codes.shape[:1]}"
+            raise ValueError(refusal("turn", rule, np.shape(turn)))
+        blocks = np.array_split(codes, 1 + len(codes) // 4096)  # which stay in the cache
+        masks = np.concatenate([_masks_of(block) for block in blocks], axis=1)
+        return cls._of(native.build_boards(_FROM_MASKS, (*masks, turn), errors))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -153,6 +155,15 @@ def column_of(fens: object) -> object:
     if not isinstance(fens, Boards):
         return fens
     return native.ArrayColumn(fens._rows.view(_WHOLE))
+
+
+def _masks_of(codes: Any) -> NDArray[np.uint64]:
+    """Return the masks of each kind, of White, and of the codes that are masked or no piece."""
+    codes = np.ma.filled(codes, 13).ravel()
+    is_unknown, codes = (codes < -6) | (codes > 12), codes.astype(np.int8)
+    kinds = np.abs(codes) - (codes > 6) * np.int8(6)
+    flags = [*(kinds == kind for kind in range(1, 7)), (codes > 0) & (codes < 7), is_unknown]
+    return np.packbits(flags, axis=1, bitorder="little").view("<u8")
 
 
 def _restore(stored: bytes) -> Boards:

@@ -5,20 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+import knightfast.batch._forms as gives
 from knightfast._native import Form, parse_dtype, positions
 from knightfast._position.options import Avoid
 from knightfast.batch._boards import column_of
-from knightfast.batch._forms import (
-    COUNT,
-    DISTANCE,
-    MAP,
-    PATH,
-    POSITION,
-    SQUARE,
-    ColumnLike,
-    Errors,
-    form,
-)
+from knightfast.batch._forms import POSITION, ColumnLike, Errors, form
 from knightfast.batch._reports import Joiner, PositionReport
 
 
@@ -29,8 +20,8 @@ def _forms(*results: NDArray[Any] | None) -> tuple[Form, Form]:
     return form(POSITION, *results), form(dict(roles), *results)
 
 
-_DISTANCE, _MAP, _REPORT = _forms(DISTANCE, SQUARE), _forms(MAP), _forms()
-_PATH, _COUNT = _forms(None, None, PATH), _forms(None, None, None, COUNT)
+_DISTANCE, _MAP, _REPORT = _forms(gives.DISTANCE, gives.SQUARE), _forms(gives.MAP), _forms()
+_PATH, _COUNT = _forms(None, None, gives.PATH), _forms(None, None, None, gives.COUNT)
 _NEXT, _TARGETS = (_forms(*[None] * place, np.zeros((), np.uint64)) for place in (4, 5))
 
 
@@ -195,12 +186,7 @@ def position_report(
 
 
 def _call(
-    forms: tuple[Form, Form],
-    fens: object,
-    moves: object,
-    target: object,
-    mask: object,
-    *who: object,
+    forms: tuple[Form, Form], fens: Any, moves: Any, target: Any, mask: Any, *who: Any
 ) -> tuple[Form, tuple[object, ...]]:
     if (target is None) == (mask is None):
         raise TypeError("give exactly one of target and target_mask")

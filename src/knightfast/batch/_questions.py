@@ -37,8 +37,7 @@ def distance(
     with errors="coerce" gives NaN. With `dtype=np.int8`, or an `out` of integers, a negative `Code`
     stands in place of NaN. `workers` is a number of threads, or -1 for every core.
     """
-    values = start, end, blocked
-    return routes("distance", _DISTANCE, values, open_end, out, dtype, errors, workers)
+    return routes(_DISTANCE, (start, end, blocked), open_end, out, dtype, errors, workers)
 
 
 def mask_distance(
@@ -53,8 +52,7 @@ def mask_distance(
     workers: int = 1,
 ) -> NDArray[Any]:
     """Return the fewest moves from any square of one mask to any of another; see `distance`."""
-    values = starts, ends, blocked
-    return routes("mask_distance", _MASK_DISTANCE, values, open_end, out, dtype, errors, workers)
+    return routes(_MASK_DISTANCE, (starts, ends, blocked), open_end, out, dtype, errors, workers)
 
 
 def count_paths(
@@ -68,8 +66,7 @@ def count_paths(
     workers: int = 1,
 ) -> NDArray[np.int64]:
     """Return the number of shortest paths for each row; see `distance`."""
-    values = start, end, blocked
-    return routes("count_paths", _COUNT, values, open_end, out, None, errors, workers)
+    return routes(_COUNT, (start, end, blocked), open_end, out, None, errors, workers)
 
 
 def distance_map(
@@ -83,7 +80,7 @@ def distance_map(
     workers: int = 1,
 ) -> NDArray[Any]:
     """Return the distances to all 64 squares, along a new last axis; see `distance`."""
-    return routes("distance_map", _MAP, (start, blocked), open_end, out, dtype, errors, workers)
+    return routes(_MAP, (start, blocked), open_end, out, dtype, errors, workers)
 
 
 def path(
@@ -97,7 +94,7 @@ def path(
     workers: int = 1,
 ) -> NDArray[np.int8]:
     """Return each row's path along a new last axis of MAX_PATH, padded with -1; see `distance`."""
-    return routes("path", _PATH, (start, end, blocked), open_end, out, None, errors, workers)
+    return routes(_PATH, (start, end, blocked), open_end, out, None, errors, workers)
 
 
 def is_light(
