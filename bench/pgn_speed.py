@@ -1,7 +1,7 @@
 """Time games: `games.read` and a question about every position, against a reader in Rust.
 
     python bench/pgn_speed.py [--data FOLDER]   # the table; the folder holds lichess-games.pgn
-    python bench/pgn_speed.py --stream 5        # so many GB, made on the fly, through every core
+    python bench/pgn_speed.py --stream 5        # packs so many GB, and asks the packed file
 
 The rival, rust-pgn-reader-python-binding, only reads, on one thread, from games that are already
 split and in memory. We also read the file, find the games, and answer.
@@ -14,8 +14,8 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ from knightfast import batch, games
 from timing import check, figure, race, ratio, table
 
 MONTH = 200e9  # bytes of Lichess's PGN
+STRONG = [("WhiteElo", ">=", 2090)]  # an eighth of Lichess's games
 QUESTION = ["--target", "outpost", "--avoid", "pawns"]
 
 
@@ -74,10 +75,10 @@ class Repeated:
         return self._text if self._times >= 0 else b""
 
 
-def answer(source: Any, workers: int = 1) -> tuple[int, int]:
+def answer(source: Any, workers: int = 1, filters: Any = None) -> tuple[int, int]:
     """Return the number of positions, and of those from which a knight can reach an outpost."""
     positions = routes = 0
-    for chunk in games.read(source, workers=workers):
+    for chunk in games.read(source, workers=workers, filters=filters):
         distance = batch.position_distance(chunk.boards, "outpost", avoid="pawns").distance
         positions += len(chunk)
         routes += int(np.count_nonzero(~np.isnan(distance)))
@@ -119,7 +120,7 @@ def run_command(text: bytes, times: int, positions: int, folder: Path) -> tuple[
     return min(runs)[0], max(peak for _, peak in runs)
 
 
-def report(data: Path | None, times: int = 40, command_times: int = 1000) -> str:
+def report(data: Path | None, times: int = 100, command_times: int = 1000) -> str:
     """Measure on the sample repeated so many times, and return the table."""
     import pyarrow as pa
     from rust_pgn_reader_python_binding import parse_games
@@ -138,50 +139,88 @@ def report(data: Path | None, times: int = 40, command_times: int = 1000) -> str
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (path := folder / "games.pgn").write_bytes(text * times)
-        for workers in (1, 2):
-            check(answer(path, workers), (positions * times, routes * times))
-        theirs, one, two = race([rival, partial(answer, path), partial(answer, path, 2)])
+        games.pack(path, packed := folder / "games.parquet")
+        single = games.pack(io.BytesIO(text), folder / "single")  # copies would pack too well
+        bytes_a_ply = (folder / "single").stat().st_size / single.plies
+        for source, workers in product((path, packed), (1, 2)):
+            check(answer(source, workers), (positions * times, routes * times))
+            check(answer(source, workers, STRONG), answer(path, filters=STRONG))
+        ways = [(1, None), (2, None), (1, STRONG)]
+        calls = [partial(answer, source, *way) for source in (path, packed) for way in ways]
+        pack = partial(games.pack, path, folder / "again")
+        theirs, packing, *seconds = (each / times for each in race([rival, pack, *calls]))
         whole, peak = run_command(text, command_times, positions, folder)
         _, tenth_peak = run_command(text, command_times // 10, positions, folder)
 
     def row(work: str, seconds: float, note: str = "") -> list[str]:
         speeds = [figure(seconds / positions * 1e9), figure(len(text) / seconds / 1e6)]
-        return [work, note, *speeds, ratio(theirs / times / seconds)]
+        return [work, note, *speeds, ratio(theirs / seconds)]
 
     memory = f"peak {peak / 1e6:.0f} MB; {peak / tenth_peak:.2f}x that for a tenth of the games"
-    rows = [
-        row("rust-pgn-reader-python-binding, reading only", theirs / times),
-        row("`games.read` and `position_distance`, one core", one / times),
-        row("The same, `workers=2`", two / times, f"{one / two:.2f}x one worker"),
+    rows = [row("rust-pgn-reader-python-binding, reading only", theirs)]
+    for source, (one, two, eighth) in {"PGN": seconds[:3], "Packed": seconds[3:]}.items():
+        rows += [
+            row(f"{source}, read and asked", one),
+            row(f"{source}, `workers=2`", two, f"{one / two:.2f}x one worker"),
+            row(f"{source}, a filter that keeps an eighth", eighth),
+        ]
+    rows += [
+        row("Packing", packing, f"{bytes_a_ply:.1f} bytes a ply"),
         row(
             f"The command, {len(text) * command_times / 1e9:.1f} GB as `.pgn.zst` to Parquet",
             whole / command_times,
             memory,
         ),
     ]
-    header = [f"Every position of {name} games", "", "ns a position", "MB/s", "Against the rival"]
+    header = [
+        f"Every position of {name} games",
+        "",
+        "ns a position",
+        "MB of PGN a second",
+        "Against the rival",
+    ]
     return table(header, rows, 2)
 
 
 def stream(data: Path | None, gigabytes: float) -> str:
-    """Answer a long stream once, on every core, and say what its rate makes of a month."""
-    import resource
-
+    """Pack a long stream once, ask the packed file, and say what both rates make of a month."""
     name, text = sample(data)
     times = int(gigabytes * 1e9 // len(text)) + 1
-    expected = [times * each for each in answer(io.BytesIO(text))]
-    began = time.perf_counter()
-    found = answer(Repeated(text, times), workers=-1)
-    seconds = time.perf_counter() - began
-    check(found, expected)
+    positions, routes = answer(io.BytesIO(text))
+
+    def run(work: str, copies: int, expected: Any) -> tuple[float, int]:
+        script = f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r}); "
+        script += f"from pgn_speed import *; text = Path({str(source)!r}).read_bytes(); "
+        script += f"copies, packed = {copies}, {str(packed)!r}; check({work}, {expected})"
+        return measured("-c", script)
+
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, "sample.pgn")).write_bytes(text)
+        packed, figures = Path(folder, "packed.parquet"), []
+        for copies in (times // 10, times):
+            pack = "sum(games.pack(Repeated(text, copies), packed, workers=-1))"
+            figures.append(run(pack, copies, positions * copies))
+            figures.append(run("answer(packed, -1)", copies, (positions * copies, routes * copies)))
+
     size = times * len(text)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak *= 1 if sys.platform == "darwin" else 1024
-    return (
-        f"{size / 1e9:.1f} GB of {name} games, {found[0]:,} positions, took {seconds:.1f} s and "
-        f"{peak / 1e6:.0f} MB: {size / seconds / 1e6:.0f} MB/s, not counting decompression. "
-        f"At that rate {MONTH / 1e9:.0f} GB take {MONTH / size * seconds / 60:.1f} minutes."
-    )
+    rows = [
+        [
+            work,
+            f"{seconds:.1f} s",
+            f"{peak / 1e6:.0f} MB",
+            f"{tenth_peak / 1e6:.0f} MB",
+            f"{MONTH / size * seconds / 60:.1f} minutes",
+        ]
+        for work, (_, tenth_peak), (seconds, peak) in zip(
+            ("Packing, not counting decompression", "Asking the packed file"),
+            figures[:2],
+            figures[2:],
+            strict=True,
+        )
+    ]
+    what = f"{size / 1e9:.1f} GB of {name} games, {positions * times:,} positions, on every core"
+    month = f"A month of {MONTH / 1e9:.0f} GB, at that rate"
+    return table([what, "Time", "Peak memory", "At a tenth of the games", month], rows, 1)
 
 
 if __name__ == "__main__":

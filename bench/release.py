@@ -25,7 +25,7 @@ import numpy as np
 from knightfast import batch, games
 
 ROUNDS, GAME_COPIES, PUZZLE_COPIES = 9, 100, 100
-EIGHTH = 2085  # an eighth of the games have a White of this rating or more
+EIGHTH = 2090  # an eighth of the games have a White of this rating or more
 IS_OLD = not hasattr(batch, "Code")
 CODES: dict[str, Any] = {} if IS_OLD else {"dtype": np.int8}
 
