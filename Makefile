@@ -23,7 +23,7 @@ unexport PYTHONDONTWRITEBYTECODE
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.venv/programs/bin:$(PATH)
 
-.PHONY: demo test test-lowest test-windows lint format sanitize fuzz bench compare clean
+.PHONY: demo test test-lowest test-new-pythons test-windows lint format sanitize fuzz bench compare clean
 
 demo: .venv/files  ## a route, a colour, a game, a million questions and a file
 	@$(BIN)/python examples/demo.py
@@ -35,6 +35,9 @@ test: .venv/test  ## all tests; PYTEST="-m 'not installs'" leaves out the slowes
 
 test-lowest: .venv/test  ## the tests, on the lowest versions that pyproject.toml allows
 	.ci/lowest $(PYTEST_PARALLEL) $(PYTEST)
+
+test-new-pythons: | $(BIN)/uv  ## the tests, on free-threaded CPython 3.14 and on 3.15
+	.ci/new-pythons $(PYTEST_PARALLEL) $(PYTEST)
 
 test-windows: .venv/test  ## the tests under Wine, of a wheel built with mingw-w64
 	.ci/windows $(PYTEST_PARALLEL) $(PYTEST)
