@@ -172,6 +172,21 @@ def test_counts_are_exact_however_large():
     assert kf.Grid(301, 301).count_paths((0, 0), (300, 300)) == math.comb(200, 100)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_maps_of_corridors_that_open_into_rooms(seed):
+    generator = np.random.default_rng(seed)
+    flags = generator.random((300, generator.integers(3, 70))) < 0.05
+    for room in range(0, 300, 100):
+        flags[room : room + 70, generator.integers(3, 9) :] = True
+    flags = flags.T if seed % 2 else flags[::-1, ::-1]
+    height, width = flags.shape
+    blocked = {(x, y) for y, x in np.argwhere(flags).tolist()}
+    for start in [(0, 0), (width - 1, height - 1), (width // 2, height // 2)]:
+        moves, _ = plain_queue(width, height, start, blocked)
+        found = kf.Grid(width, height, blocked=flags).distance_map(start)
+        assert {(x, y): found[y, x] for y, x in np.argwhere(found >= 0).tolist()} == moves
+
+
 def test_a_search_that_pauses_goes_on_where_it_was():
     grid = kf.Grid(1, 200_000, leap=(0, 1))
     assert np.array_equal(grid.distance_map((0, 0))[:, 0], np.arange(200_000))

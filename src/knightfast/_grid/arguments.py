@@ -64,18 +64,18 @@ def parse_point(value: object, argument: str, size: Point) -> Point:
 
 
 def no_blockers(size: Point) -> bytearray:
-    """Return a bit for each square of a board, row by row, with each row padded to whole bytes."""
+    """Return a bit for each square of a board, row by row."""
     check_searchable(size, "blocked")
-    return bytearray((size[0] + 7) // 8 * size[1])
+    return bytearray((size[0] * size[1] + 7) // 8)
 
 
 def pack_squares(blocked: Any, size: Point) -> bytes | None:
     """Return the bits of a collection of blocked squares, or None if it is empty."""
     if isinstance(blocked, str | Mapping) or not is_collection(blocked):
         raise TypeError(refusal("blocked", "a collection of squares, or a bool array", blocked))
-    packed, row_bytes = None, (size[0] + 7) // 8
+    packed = None
     for item in blocked:
         packed = packed or no_blockers(size)
         x, y = parse_point(item, "each item of blocked", size)
-        packed[y * row_bytes + x // 8] |= 1 << x % 8
+        packed[(y * size[0] + x) // 8] |= 1 << (y * size[0] + x) % 8
     return None if packed is None else bytes(packed)

@@ -10,7 +10,7 @@ from knightfast._errors import is_array, refusal
 from knightfast._grid.arguments import MAX_SIDE, Point, check_searchable, no_blockers, parse_point
 from knightfast._native import GridRoutes
 
-_CACHED_PAIRS = 1 << 15
+_CACHED_PAIRS = 1 << 16
 
 
 def _as_array(value: Any, argument: str) -> NDArray[Any]:
@@ -56,16 +56,16 @@ def pack_array(blocked: Any, size: Point) -> bytes | None:
         if array.shape != size[::-1]:
             rule = f"indexed [y, x], so of shape {size[::-1]}"
             raise ValueError(refusal("a bool array for blocked", rule, array.shape))
-        return np.packbits(array, axis=1, bitorder="little").tobytes()
+        return np.packbits(array, bitorder="little").tobytes()
     # Two wide, a map has the shape of a list of squares.
     if array.shape == size[::-1] and (size[0] != 2 or np.isin(array, (0, 1)).all()):
         advice = "to block where it is not 0, pass blocked != 0; or pass squares as tuples"
         raise TypeError(refusal("a map for blocked", "of bools", array.dtype.name, advice))
     if not array.size:
         return None
-    packed = np.frombuffer(no_blockers(size), np.uint8).reshape(size[1], -1)
-    x, y = _checked(_parse_points(array, "blocked", size), "blocked", size).reshape(-1, 2).T
-    np.bitwise_or.at(packed, (y, x // 8), np.uint8(1) << (x % 8).astype(np.uint8))
+    packed = np.frombuffer(no_blockers(size), np.uint8)
+    numbers = _checked(_parse_points(array, "blocked", size), "blocked", size) @ (1, size[0])
+    np.bitwise_or.at(packed, numbers >> 3, np.uint8(1) << (numbers & 7).astype(np.uint8))
     return packed.tobytes()
 
 

@@ -59,7 +59,7 @@ cdef class GridRoutes:
         free(self.search)
 
     def open_tiles(self, const char *blocked):
-        """Return the open squares as a search needs them, from rows of packed bits."""
+        """Return the open squares as a search needs them, from bytes with a bit for each square."""
         tiles = PyBytes_FromStringAndSize(NULL, kf_grid_tile_count(&self.grid) * sizeof(uint64_t))
         kf_grid_open_tiles(&self.grid, blocked, <uint64_t *><char *>tiles)
         return tiles
@@ -82,8 +82,6 @@ cdef class GridRoutes:
 
     cdef inline int64_t reach(self, const kf_point *end, bint backwards) except -2 nogil:
         cdef int64_t moves
-        if self.search == NULL:
-            return kf_grid_empty_distance(&self.grid, self.start, end[0])
         advance = kf_grid_advance_back if backwards else kf_grid_advance
         while (moves := advance(self.search, end)) == KF_GRID_UNFINISHED:
             with gil:
@@ -100,6 +98,8 @@ cdef class GridRoutes:
         """Return the fewest moves, or -1. `path` and `count_paths` go on from this search."""
         cdef kf_point square = kf_point(end[0], end[1])
         self.begin(kf_point(start[0], start[1]), grid_numbers(None))
+        if self.search == NULL:
+            return kf_grid_empty_distance(&self.grid, self.start, square)
         with nogil:
             moves = self.reach(&square, False)
         return moves
@@ -124,9 +124,12 @@ cdef class GridRoutes:
                 if turns and (not turn or hub[row].x != self.start.x or hub[row].y != self.start.y):
                     with gil:
                         self.begin(hub[row], map)
-                self.start = hub[row]
                 for column in range(columns):
-                    moves = self.reach(&other[row * reading[0] + column * reading[1]], backwards)
+                    end = &other[row * reading[0] + column * reading[1]]
+                    if turns:
+                        moves = self.reach(end, backwards)
+                    else:
+                        moves = kf_grid_empty_distance(&self.grid, hub[row], end[0])
                     if moves > INT32_MAX and not found.is_wide:
                         raise ValueError(f"a distance of {moves:,} does not fit int32: use int64")
                     kf_grid_store(found, row * writing[0] + column * writing[1], moves)

@@ -46,7 +46,7 @@ int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end
 size_t kf_grid_tile_count(const kf_grid *grid);
 
 /* Writes each tile's open squares. Pickles hold these, so their layout may never change. `blocked`
- * has a bit for each square, lowest first, with each row padded to whole bytes. */
+ * has a bit for each square, row by row and lowest first, and then one byte that is ignored. */
 void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open);
 
 /* A breadth-first search that can be paused, on a board of at most 2**28 squares. */

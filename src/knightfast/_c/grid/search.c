@@ -9,7 +9,7 @@
 
 #include "grid/grid.h"
 
-enum { HALF = 4, TILES_BETWEEN_PAUSES = 1 << 16 };
+enum { HALF = 4, THIN = 4, THIN_RUN = 64, TILES_BETWEEN_PAUSES = 1 << 16 };
 
 typedef struct {
     uint64_t unseen, arriving;
@@ -18,7 +18,8 @@ typedef struct {
 /* The squares of a level that lie on one tile. */
 typedef struct {
     uint64_t squares;
-    uint32_t column, row;
+    tile *on;
+    uint32_t place, column; /* the tile's first square in the map; its column, for `spread_move` */
 } patch;
 
 /* A level in the making: the tiles on which squares are arriving, out of `count`. */
@@ -33,12 +34,13 @@ struct kf_grid_search {
     kf_point start;
     uint32_t columns;
     size_t count;
-    size_t odd;       /* where the shifted tiles begin, or 0 if this is not the knight */
-    size_t low, high; /* only the tiles with numbers between these have been set up */
+    size_t odd;        /* where the shifted tiles begin, or 0 if this is not the knight */
+    size_t low, high;  /* only the tiles with numbers between these have been set up */
+    ptrdiff_t over[2]; /* from an even or odd tile to the first on which its knights land */
     tile *tiles, **listed;
     uint64_t *phases; /* without a map: bit 1 of each square's distance */
     kf_grid_numbers map;
-    size_t map_offsets[64]; /* of a tile's squares from its first */
+    uint32_t map_offsets[64]; /* of a tile's squares from its first */
     patch *level;
     size_t level_size, work; /* the latter in tiles, since the last pause */
     int32_t moves;
@@ -51,20 +53,22 @@ size_t kf_grid_tile_count(const kf_grid *grid) {
     return (size_t)tiles_along(grid->width) * tiles_along(grid->height);
 }
 
-void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open) {
-    const size_t bytes = (size_t)(grid->width + 7) / 8, columns = tiles_along(grid->width);
-    const uint64_t beyond = 0xffu << ((grid->width - 1) % 8 + 1) & 0xffu;
-    memset(open, 0, kf_grid_tile_count(grid) * sizeof *open);
-    for (size_t y = 0; y < (size_t)grid->height; y++) {
-        uint64_t *const row = open + y / 8 * columns;
-        for (size_t x = 0; x < bytes; x++)
-            row[x] |= (uint64_t)(uint8_t)~blocked[y * bytes + x] << y % 8 * 8;
-        row[bytes - 1] &= ~(beyond << y % 8 * 8);
-    }
-}
-
 static inline uint64_t first_files(int count) {
     return UINT64_C(0x0101010101010101) * ((1u << count) - 1);
+}
+
+void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open) {
+    const size_t width = (size_t)grid->width, columns = tiles_along(grid->width);
+    const size_t last = (width - 1) / 8, count = kf_grid_tile_count(grid);
+    memset(open, 0, count * sizeof *open);
+    for (size_t y = 0, height = (size_t)grid->height; y < height; y++) {
+        const uint8_t *const bits = (const uint8_t *)blocked + y * width / 8, skip = y * width % 8;
+        uint64_t *restrict const row = open + y / 8 * columns;
+        for (size_t x = 0; x <= last; x++)
+            row[x] |= (uint64_t)(uint8_t)~((bits[x] | bits[x + 1] << 8) >> skip) << y % 8 * 8;
+    }
+    for (size_t edge = last; edge < count; edge += columns)
+        open[edge] &= first_files((int)(width - 8 * last));
 }
 
 /* Of squares that go 0 to 7 files right, those that stay on their tile, and the others. */
@@ -90,62 +94,69 @@ static inline void land(arrivals *next, uint64_t number, uint64_t squares) {
 /* Any one move carries a tile's squares onto four tiles at most. */
 static arrivals spread_move(const kf_grid_search *search, kf_point move, arrivals next) {
     const int right = (int)(move.x & 7), up = (int)(move.y & 7);
-    const uint64_t columns = search->columns;
+    const uint64_t columns = search->columns, rows = (uint64_t)((move.y - up) / 8);
     const patch *const last = search->level + search->level_size;
     for (const patch *from = search->level; from < last; from++) {
         const uint64_t parts[2] = {stay(from->squares, right), spill(from->squares, right)};
-        const uint64_t row = (uint64_t)(from->row + (move.y - up) / 8);
+        const uint64_t first = (uint64_t)(from->on - next.tiles - from->column) + rows * columns;
         for (int part = 0; part < 2; part++) {
             const uint64_t column = (uint64_t)(from->column + (move.x - right) / 8 + part);
             if (column >= columns) continue;
-            land(&next, row * columns + column, parts[part] << 8 * up);
-            if (up) land(&next, (row + 1) * columns + column, parts[part] >> 8 * (8 - up));
+            land(&next, first + column, parts[part] << 8 * up);
+            if (up) land(&next, first + columns + column, parts[part] >> 8 * (8 - up));
         }
     }
     return next;
 }
 
-/* The knight's eight moves at once. With the shift, it goes 3 or 5 one way and 2 or 6 the other. */
+/* The knight's eight moves at once, onto two tiles and the two above them. With the shift, it goes
+ * 3 or 5 one way and 2 or 6 the other. */
+static inline void knight_landings(uint64_t all, uint64_t landings[4]) {
+    const uint64_t ones[2] = {stay(all, 3) | stay(all, 5), spill(all, 3) | spill(all, 5)};
+    const uint64_t twos[2] = {stay(all, 2) | stay(all, 6), spill(all, 2) | spill(all, 6)};
+    for (int part = 0; part < 2; part++) {
+        const uint64_t one = ones[part], two = twos[part];
+        landings[part] = one << 16 | one << 48 | two << 24 | two << 40;
+        landings[part + 2] = one >> 48 | one >> 16 | two >> 40 | two >> 24;
+    }
+}
+
 static arrivals spread_knight(const kf_grid_search *search, arrivals next) {
-    const uint64_t columns = search->columns, back = search->moves & 1 ? columns + 1 : 0;
+    const uint64_t columns = search->columns;
+    const ptrdiff_t over = search->over[search->moves & 1];
     const patch *const last = search->level + search->level_size;
     for (const patch *from = search->level; from < last; from++) {
-        const uint64_t all = from->squares, first = from->row * columns + from->column - back;
-        const uint64_t ones[2] = {stay(all, 3) | stay(all, 5), spill(all, 3) | spill(all, 5)};
-        const uint64_t twos[2] = {stay(all, 2) | stay(all, 6), spill(all, 2) | spill(all, 6)};
-        for (unsigned part = 0; part < 2; part++) {
-            const uint64_t one = ones[part], two = twos[part];
-            land(&next, first + part, one << 16 | one << 48 | two << 24 | two << 40);
-            land(&next, first + part + columns, one >> 48 | one >> 16 | two >> 40 | two >> 24);
-        }
+        const uint64_t first = (uint64_t)(from->on + over - next.tiles);
+        uint64_t landings[4];
+        knight_landings(from->squares, landings);
+        for (unsigned part = 0; part < 4; part++)
+            land(&next, first + part % 2 + part / 2 * columns, landings[part]);
     }
     return next;
 }
 
-static void write_level(const kf_grid_search *search) {
-    const size_t width = (size_t)search->grid->width;
-    const size_t shift = search->odd && search->moves & 1 ? HALF * (width + 1) : 0;
-    const int32_t moves = search->moves;
-    const kf_grid_numbers map = search->map;
-    for (const patch *each = search->level; each < search->level + search->level_size; each++) {
-        const size_t first = 8 * (each->row * width + each->column) - shift;
-        for (uint64_t rest = each->squares; rest; rest &= rest - 1)
-            kf_grid_store(map, first + search->map_offsets[kf_internal_lowest(rest)], moves);
-    }
+static inline void write_patch(const kf_grid_search *search, kf_grid_numbers map, patch each) {
+    const uint32_t *const offsets = search->map_offsets, moves = (uint32_t)search->moves;
+    for (uint64_t rest = each.squares; rest; rest &= rest - 1)
+        kf_grid_store(map, each.place + offsets[kf_internal_lowest(rest)], moves);
 }
 
 /* Makes the arriving squares the level, and records their distance. */
 static void settle(kf_grid_search *search, arrivals next) {
+    const uint32_t width = (uint32_t)search->grid->width, columns = search->columns;
+    const kf_grid_numbers map = search->map;
+    const uint32_t shift = search->odd && search->moves & 1 ? HALF * (width + 1) : 0;
     for (size_t index = 0; index < next.size; index++) {
         tile *const each = next.listed[index];
-        const uint32_t number = (uint32_t)(each - next.tiles);
+        const uint32_t number = (uint32_t)(each - next.tiles), column = number % columns;
+        const uint32_t place = 8 * (number / columns * width + column) - shift;
         const uint64_t squares = each->arriving;
-        search->level[index] = (patch){squares, number % search->columns, number / search->columns};
+        search->level[index] = (patch){squares, each, place, column};
         *each = (tile){each->unseen & ~squares, 0};
-        if (!search->map.data && search->moves & 2) search->phases[each - search->tiles] |= squares;
+        if (map.data) write_patch(search, map, search->level[index]);
+        if (!map.data && search->moves & 2) search->phases[each - search->tiles] |= squares;
     }
     search->level_size = next.size;
-    if (search->map.data) write_level(search);
 }
 
 static uint64_t shifted_right(const uint64_t *open, size_t number) {
@@ -163,23 +174,63 @@ static void set_up(kf_grid_search *search, size_t number) {
     if (!search->map.data) search->phases[number] = search->phases[search->odd + number] = 0;
 }
 
-static void step(kf_grid_search *search) {
-    /* Tiles are set up as the search comes near, so that a short one is quick on any board. */
-    const kf_grid *const grid = search->grid;
-    const uint64_t span = (uint64_t)tiles_along(-grid->moves[0].y) * (search->columns + 1);
+/* Tiles are set up as the search comes near, so that a short one is quick on any board. */
+static void set_up_near(kf_grid_search *search, uint64_t moves) {
+    const uint64_t span = moves * tiles_along(-search->grid->moves[0].y) * (search->columns + 1);
     for (uint64_t more = span; more && search->low; more--) set_up(search, --search->low);
     for (uint64_t more = span; more && search->high < search->count; more--)
         set_up(search, search->high++);
+}
 
+static void step(kf_grid_search *search) {
+    set_up_near(search, 1);
     tile *const tiles = search->tiles + (search->moves & 1 ? 0 : search->odd);
     arrivals next = {tiles, search->listed, search->count, 0};
     if (search->odd)
         next = spread_knight(search, next);
     else
-        for (int move = 0; move < grid->move_count; move++)
-            next = spread_move(search, grid->moves[move], next);
+        for (int move = 0; move < search->grid->move_count; move++)
+            next = spread_move(search, search->grid->moves[move], next);
     search->moves++;
     settle(search, next);
+}
+
+/* Lets some squares into the level that runs from `each` to `end`, and returns its new end. */
+static inline patch *join(patch *each, patch *end, uint64_t squares, tile *on, uint32_t place) {
+    squares &= on->unseen;
+    if (!squares) return end;
+    on->unseen ^= squares;
+    while (each < end && each->on != on) each++;
+    if (each == end) *end++ = (patch){0, on, place, 0};
+    each->squares |= squares;
+    return end;
+}
+
+/* Maps the knight's levels while they lie on few tiles, as in a corridor. There `land` and `settle`
+ * would cost more than the squares do, and branches are well predicted. */
+static void map_thin_levels(kf_grid_search *search) {
+    const uint32_t columns = search->columns, width = (uint32_t)search->grid->width;
+    const kf_grid_numbers map = search->map;
+    patch lists[2][4 * THIN], *level = search->level, *last = level + search->level_size;
+    set_up_near(search, THIN_RUN);
+    for (int run = 0; run < THIN_RUN && last > level && last - level <= THIN; run++) {
+        patch *const next = lists[run & 1], *end = next;
+        for (const ptrdiff_t over = search->over[search->moves & 1]; level < last; level++) {
+            tile *const on = level->on + over;
+            const uint32_t place = level->place - HALF * (width + 1);
+            uint64_t landings[4];
+            knight_landings(level->squares, landings);
+            write_patch(search, map, *level);
+            end = join(next, end, landings[0], on, place);
+            end = join(next, end, landings[1], on + 1, place + 8);
+            end = join(next, end, landings[2], on + columns, place + 8 * width);
+            end = join(next, end, landings[3], on + columns + 1, place + 8 * width + 8);
+        }
+        level = next, last = end, search->moves++;
+    }
+    search->level_size = (size_t)(last - level);
+    memcpy(search->level, level, search->level_size * sizeof(patch));
+    while (level < last) write_patch(search, map, *level++);
 }
 
 static size_t tile_of(const kf_grid_search *search, kf_point square) {
@@ -194,20 +245,23 @@ kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_poin
                               kf_grid_numbers map) {
     const size_t count = kf_grid_tile_count(grid);
     const size_t odd = grid->moves[0].x == -1 && grid->moves[0].y == -2 ? count : 0;
+    const size_t margin = odd ? tiles_along(grid->width) + 1 : 0; /* closed tiles at either end */
     /* Most of this is never touched. The list has room for `land` to write one ahead. */
-    kf_grid_search *const search =
-        malloc(sizeof *search + (count + odd) * (sizeof(tile) + sizeof(uint64_t)) +
-               count * sizeof(patch) + (count + 1) * sizeof(tile *));
+    kf_grid_search *const search = malloc(sizeof *search + 2 * margin * sizeof(tile) +
+                                          (count + odd) * (sizeof(tile) + sizeof(uint64_t)) +
+                                          count * sizeof(patch) + (count + 1) * sizeof(tile *));
     if (!search) return NULL;
     *search = (kf_grid_search){
         .grid = grid, .open = open, .start = start, .count = count, .odd = odd, .map = map};
     search->columns = tiles_along(grid->width);
-    search->tiles = (tile *)(search + 1);
-    search->phases = (uint64_t *)(search->tiles + count + odd);
+    search->over[0] = (ptrdiff_t)odd, search->over[1] = -(ptrdiff_t)(odd + margin);
+    search->tiles = (tile *)memset(search + 1, 0, margin * sizeof(tile)) + margin;
+    tile *const after = memset(search->tiles + count + odd, 0, margin * sizeof(tile));
+    search->phases = (uint64_t *)(after + margin);
     search->level = (patch *)(search->phases + count + odd);
     search->listed = (tile **)(search->level + count);
-    for (size_t square = 0; square < 64; square++)
-        search->map_offsets[square] = square / 8 * (size_t)grid->width + square % 8;
+    for (uint32_t square = 0; square < 64; square++)
+        search->map_offsets[square] = square / 8 * (uint32_t)grid->width + square % 8;
 
     search->low = search->high = tile_of(search, start);
     set_up(search, search->high++);
@@ -239,13 +293,15 @@ int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t 
 }
 
 int32_t kf_grid_advance(kf_grid_search *search, const kf_point *end) {
-    for (; !end || phase_of(search, *end) < 0; step(search)) {
+    while (!end || phase_of(search, *end) < 0) {
         if (!search->level_size || (end && !is_open(search, *end))) return KF_UNREACHABLE;
         if (search->work > TILES_BETWEEN_PAUSES) {
             search->work = 0;
             return KF_GRID_UNFINISHED;
         }
-        search->work += search->level_size;
+        const int is_thin = !end && search->odd && search->level_size <= THIN;
+        search->work += is_thin ? THIN_RUN : search->level_size;
+        (is_thin ? map_thin_levels : step)(search);
     }
     const int32_t *const map = search->map.data;
     return map ? map[end->y * search->grid->width + end->x] : search->moves;
