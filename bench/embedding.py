@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import knightfast as kf
-from knightfast import batch
 
 import workloads
 from timing import Call, check, figure, race, table
@@ -77,51 +76,31 @@ def knights(fens: list[str]) -> tuple[dict[str, NDArray[Any]], list[int | None]]
     return columns, right
 
 
-def races(
-    library: ctypes.CDLL, fens: dict[str, list[str]]
-) -> Iterator[tuple[str, Call, str, Call]]:
+def races(library: ctypes.CDLL, fens: list[str]) -> Iterator[tuple[str, Call, str, Call]]:
     """Yield each piece of work and its rival, once their answers are checked."""
-    start, end, blocked = questions = workloads.blocked()
-    library.fill_table()
-    header, textbook, near, empty, look_up, vector = (
+    questions = workloads.blocked()
+    header, textbook, near, vector = (
         loop(library[name], **questions._asdict())
-        for name in (
-            "by_header",
-            "by_textbook",
-            "within_three",
-            "empty_by_header",
-            "empty_by_table",
-            "by_batch",
-        )
+        for name in ("by_header", "by_textbook", "within_three", "by_batch")
     )
     right = textbook()
-    out = np.empty_like(right)
-
-    def from_python() -> Any:
-        return batch.distance(start, end, blocked=blocked, out=out)
-
-    for call in (header, vector, from_python):
+    for call in (header, vector):
         check(call(), right)
     check(near(), np.where(right > 3, -1, right))
-    check(empty(), look_up())
     yield "`kf_distance`", header, "a look-up for each frontier square", textbook
-    yield "`kf_empty_distance`", empty, "a table look-up", look_up
     yield "`kf_distance_within(..., 3)`", near, "`kf_distance`", header
-    yield "`kf_batch_distance`", vector, "`batch.distance` with `out=`", from_python
+    yield "`kf_batch_distance`", vector, "`kf_distance` in a loop", header
 
-    for name, some in fens.items():
-        columns, answers = knights(some)
-        in_position = loop(library.in_position, **columns)
-        check(in_position(), answers)
-        work = f"`kf_position_distance` to a check, `KF_AVOID_PAWNS`, {name}"
-        yield work, in_position, "`kf_distance`, which knows no rules", header
+    columns, answers = knights(fens)
+    in_position = loop(library.in_position, **columns)
+    check(in_position(), answers)
+    work = "`kf_position_distance` to a check, `KF_AVOID_PAWNS`"
+    yield work, in_position, "`kf_distance`, which knows no rules", header
 
 
 def report(data: Path | None) -> str:
     """Measure everything, and return the table."""
-    fens = {"seeded games": workloads.fens(10_000)}
-    if data:
-        fens["Lichess puzzles"] = workloads.fens_of_file(data / "lichess-puzzles.csv")
+    fens = workloads.fens_of_file(data / "lichess-puzzles.csv") if data else workloads.fens(10_000)
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for work, call, rival, rival_call in races(build(Path(folder)), fens):

@@ -1,7 +1,5 @@
-"""Boards of any size: `Grid` against a Numba queue, SciPy and networkx, and how it grows."""
+"""Boards of any size: `Grid` against a Numba queue, SciPy and networkx."""
 
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import knightfast as kf
 
-from timing import check, figure, race, table
+from timing import check, figure, race, ratio, table
 from workloads import SEED
 
 SIDE = 1000
@@ -83,7 +81,7 @@ def grid_of(blocked: Any) -> kf.Grid:
 
 
 def grid_map(blocked: Any) -> Any:
-    return grid_of(blocked).distance_map((0, 0), dtype=np.int32)
+    return grid_of(blocked).distance_map((0, 0))
 
 
 def rivals() -> str:
@@ -108,45 +106,22 @@ def rivals() -> str:
     return table([f"The map of {SIDE} by {SIDE}, a quarter blocked", "ms", "Ratio"], rows, 1)
 
 
-def bytes_a_square(board: str, side: int) -> float:
-    """Return a new process's peak memory for a grid and its map, beyond the map. Linux only."""
-    code = (
-        "import re, grids; from pathlib import Path\n"
-        "def kb(name): return int(re.search(name + r':\\s*(\\d+)', status.read_text())[1])\n"
-        f"status, blocked = Path('/proc/self/status'), grids.{board}({side})\n"
-        "grids.grid_map(blocked[:9]); Path('/proc/self/clear_refs').write_text('5')\n"
-        "before, found = kb('VmRSS'), grids.grid_map(blocked)\n"
-        "print(((kb('VmHWM') - before) * 1024 - found.nbytes) / found.size)"
-    )
-    return float(subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent))
-
-
-def growth() -> str:
+def shapes() -> str:
+    """`Grid` is made anew and gives its default, float64. The queue gives int32."""
     rows = []
     for name, board in {"Scattered": scattered, "A maze": winding, "3 wide": narrow}.items():
         for side in (SIDE, 4 * SIDE):
             blocked = board(side)
             check(grid_map(blocked), queue_map(blocked))
-            grid = grid_of(blocked)
-            calls = [partial(grid_map, blocked), partial(queue_map, blocked)]
-            ours, queue, near = race([*calls, partial(grid.distance, (0, 0), (2, 2))], rounds=3)
-            is_measured = side > SIDE and sys.platform == "linux"
-            rows.append(
-                [
-                    name,
-                    f"{blocked.size:,}",
-                    figure(ours / blocked.size * 1e9),
-                    figure(queue / blocked.size * 1e9),
-                    figure(near * 1e6),
-                    figure(bytes_a_square(board.__name__, side)) if is_measured else "",
-                ]
-            )
-    header = ["Board", "Squares", "Map, ns a square", "Numba queue, ns a square"]
-    return table([*header, "A near `distance`, µs", "Bytes a square beyond the map"], rows, 1)
+            ours, queue = race([partial(grid_map, blocked), partial(queue_map, blocked)])
+            times = (figure(time / blocked.size * 1e9) for time in (ours, queue))
+            rows.append([name, f"{blocked.size:,}", *times, ratio(queue / ours)])
+    header = ["Board", "Squares", "`Grid` (float64), ns a square", "Numba queue (int32)", "Ratio"]
+    return table(header, rows, 1)
 
 
 def report(data: Path | None = None) -> str:
-    return f"{rivals()}\n\n{growth()}"
+    return f"{rivals()}\n\n{shapes()}"
 
 
 if __name__ == "__main__":

@@ -9,8 +9,6 @@ typedef struct {
     const kf_position *positions;
 } columns;
 
-static int8_t table[64][64];
-
 /* The textbook loop: looks up each square of the frontier. */
 static inline int textbook(int from, int to, uint64_t closed) {
     uint64_t level = UINT64_C(1) << from, unseen = ~(closed | level);
@@ -22,11 +20,6 @@ static inline int textbook(int from, int to, uint64_t closed) {
         unseen ^= level;
     }
     return -1;
-}
-
-void fill_table(void) {
-    for (int from = 0; from < 64; from++)
-        for (int to = 0; to < 64; to++) table[from][to] = (int8_t)textbook(from, to, 0);
 }
 
 static inline int avoiding_pawns(const kf_position *position, int knight, uint64_t targets) {
@@ -43,8 +36,6 @@ static inline int avoiding_pawns(const kf_position *position, int knight, uint64
 LOOP(by_header, kf_distance(in.start[row], in.end[row], in.blocked[row]))
 LOOP(by_textbook, textbook(in.start[row], in.end[row], in.blocked[row]))
 LOOP(within_three, kf_distance_within(in.start[row], in.end[row], in.blocked[row], 3))
-LOOP(empty_by_header, kf_empty_distance(in.start[row], in.end[row]))
-LOOP(empty_by_table, table[in.start[row]][in.end[row]])
 LOOP(in_position, avoiding_pawns(in.positions + row, in.start[row], in.targets[row]))
 
 void by_batch(columns in, int8_t *out) {

@@ -1,18 +1,13 @@
-"""Each single question, in multiples of the time of python-chess's `square_knight_distance`.
-
-That function takes two numbers and knows no blockers. Ours get the *blocked* workload, with names.
-"""
+"""Each single question beside `knightfast.pure`, on the same names of the *blocked* workload."""
 
 from pathlib import Path
 from typing import Any
-
-import chess
 
 import knightfast as kf
 from knightfast import batch, pure
 
 import workloads
-from timing import Call, check, figure, race, table
+from timing import Call, check, figure, race, ratio, table
 
 ROWS = 5000
 
@@ -55,17 +50,12 @@ def calls_of(twin: Any, questions: workloads.Questions) -> dict[str, Call]:
 def report(data: Path | None) -> str:
     """Measure everything, and return the table. The questions are seeded, so `data` is unused."""
     questions = workloads.blocked(ROWS)
-    numbers, library = questions.numbers(), chess.square_knight_distance
     facade, python = calls_of(kf, questions), calls_of(pure, questions)
-    unit, *times = race(
-        [lambda: [library(a, b) for a, b, _ in numbers], *facade.values(), *python.values()]
-    )
-    rows = [
-        [name, figure(1e9 * ours / ROWS), f"**{ours / unit:.2f}**", figure(baseline / unit)]
-        for name, ours, baseline in zip(facade, times, times[len(facade) :], strict=False)
-    ]
-    header = ["Question", "ns", "In multiples of python-chess's time", "`pure`, in the same"]
-    return table(header, rows, 1)
+    rows = []
+    for name in facade:
+        ours, theirs = (1e9 * time / ROWS for time in race([facade[name], python[name]]))
+        rows.append([name, figure(ours), figure(theirs), ratio(theirs / ours)])
+    return table(["Question", "knightfast, ns", "`knightfast.pure`, ns", "Ratio"], rows, 1)
 
 
 if __name__ == "__main__":

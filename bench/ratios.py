@@ -1,9 +1,10 @@
 """Distances between squares, one at a time and by the column, each beside its rival.
 
 The rivals give int8, so `batch` is asked for that too, except in the row that says float32.
+The rows beside pure Python have the default result type.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -33,29 +34,43 @@ def versus(work: str, ours: Call, rival: str, theirs: Call, kernel: str = "") ->
     return row(work, rival, *(1e9 * each / len(answers) for each in times))
 
 
-def single_calls() -> Iterator[Row]:
+def beside_pure_python() -> Iterator[Row]:
+    """Both get the same lists of names and masks, except in the row that says arrays."""
     questions = workloads.blocked(50_000)
-    numbers, names = questions.numbers(), questions.names()
-    facade, compiled, python, library = (
-        kf.distance,
-        core.distance,
-        pure.distance,
-        chess.square_knight_distance,
-    )
-    calls: list[Call] = [
-        lambda: [facade(a, b, blocked=mask) for a, b, mask in names],
-        lambda: [compiled(a, b, mask) for a, b, mask in numbers],
-        lambda: [python(a, b, blocked=mask) for a, b, mask in names],
-        lambda: [library(a, b) for a, b, _ in numbers],
-    ]
-    for call in calls[:3]:
-        check(call(), numba_rivals.distance(*questions))
-    check(calls[3](), batch.distance(questions.start, questions.end))
-    by_facade, by_core, by_pure, by_chess = (1e9 * each / len(names) for each in race(calls))
-    no_blockers = "python-chess, which knows no blockers"
-    yield row("`kf.distance`, names and a mask", no_blockers, by_facade, by_chess)
-    yield row("`kf.distance`, names and a mask", "`pure.distance`", by_facade, by_pure)
-    yield row("`core.distance`", no_blockers, by_core, by_chess)
+    rows = questions.names()
+    starts, ends, masks = map(list, zip(*rows, strict=True))
+    facade, python = kf.distance, pure.distance
+
+    def search() -> list[int | None]:
+        return [python(a, b, blocked=mask) for a, b, mask in rows]
+
+    check(search(), numba_rivals.distance(*questions))
+    for work, call in {
+        "`kf.distance`, a call a row": lambda: [facade(a, b, blocked=mask) for a, b, mask in rows],
+        "`batch.distance`, the same lists": lambda: batch.distance(starts, ends, blocked=masks),
+        "`batch.distance`, the rows as arrays": lambda: batch.distance(
+            questions.start, questions.end, blocked=questions.blocked
+        ),
+    }.items():
+        yield versus(f"{work}, *blocked*", call, "pure Python: `pure.distance`", search)
+    for work, call in {
+        "`kf.distance`, a call a row": lambda: [facade(a, b) for a, b, _ in rows],
+        "`batch.distance`, the same lists": lambda: batch.distance(starts, ends),
+    }.items():
+        look_up = partial(rivals.by_dict, starts, ends)
+        yield versus(f"{work}, *empty*", call, "pure Python: a table in dicts", look_up)
+
+
+def beside_python_chess() -> Iterator[Row]:
+    """It takes numbers and knows no blockers, so ours get the same."""
+    pairs = [(a, b) for a, b, _ in workloads.blocked(50_000).numbers()]
+
+    def asking(function: Callable[[int, int], int | None]) -> Call:
+        return lambda: [function(a, b) for a, b in pairs]
+
+    for name, function in {"kf": kf.distance, "core": core.distance}.items():
+        work = f"`{name}.distance`, numbers, *empty*"
+        yield versus(work, asking(function), "python-chess", asking(chess.square_knight_distance))
 
 
 def by_kernel(name: str, questions: workloads.Questions) -> Iterator[Row]:
@@ -86,13 +101,6 @@ def columns() -> Iterator[Row]:
         "NumPy `take` from a table",
         lambda: rivals.by_take(start, end),
     )
-    starts, ends, _ = map(list, zip(*questions.head(1_000_000).names(), strict=True))
-    yield versus(
-        "`batch.distance`, two lists of names",
-        lambda: batch.distance(starts, ends, dtype=np.int8),
-        "a comprehension over a dict",
-        lambda: rivals.by_dict(starts, ends),
-    )
     for name, (squares, options) in {
         "distance_map": ([start], {"dtype": np.int8}),
         "count_paths": ([start, end], {}),
@@ -115,7 +123,7 @@ def columns() -> Iterator[Row]:
 def small_calls() -> Iterator[Row]:
     """Each call has fresh rows, so that no contender's branches are learnt."""
     ours, theirs, int8 = batch.distance, numba_rivals.distance, np.int8
-    for rows in (1, 100, 1000):
+    for rows in (1, 100):
         whole = workloads.blocked(min(200_000, 10_000 * rows))
         calls = list(zip(*(column.reshape(-1, rows) for column in whole), strict=True))
         yield versus(
@@ -128,7 +136,7 @@ def small_calls() -> Iterator[Row]:
 
 def report(data: Path | None) -> str:
     """Measure everything, and return the table. The questions are seeded, so `data` is unused."""
-    rows = [*single_calls(), *columns(), *small_calls()]
+    rows = [*beside_pure_python(), *beside_python_chess(), *columns(), *small_calls()]
     return table(["Work", "Beside", "Ours, ns", "Theirs, ns", "Ratio"], rows, 2)
 
 

@@ -15,17 +15,16 @@ GRAPH = networkx.Graph(
 TABLE = np.array(
     [[chess.square_knight_distance(a, b) for b in chess.SQUARES] for a in chess.SQUARES], np.int8
 )
-PAIRS = {
-    (chess.SQUARE_NAMES[a], chess.SQUARE_NAMES[b]): int(TABLE[a, b])
-    for a in chess.SQUARES
-    for b in chess.SQUARES
+BY_NAME = {
+    name: dict(zip(chess.SQUARE_NAMES, row, strict=True))
+    for name, row in zip(chess.SQUARE_NAMES, TABLE.tolist(), strict=True)
 }
 
 
 def by_dict(starts: Iterable[str], ends: Iterable[str]) -> list[int]:
-    """Empty-board distances from a dict of all pairs of names."""
-    pairs = PAIRS
-    return [pairs[pair] for pair in zip(starts, ends)]  # noqa: B905
+    """Empty-board distances from a dict of dicts, which is faster than one of pairs."""
+    table = BY_NAME
+    return [table[start][end] for start, end in zip(starts, ends)]  # noqa: B905
 
 
 def by_take(start: NDArray[np.uint8], end: NDArray[np.uint8]) -> NDArray[np.int8]:

@@ -1,4 +1,7 @@
-"""The four ways to ask, on the same questions of the blocked workload. Run with `make bench`."""
+"""The ways to ask, on the same questions of the blocked workload. Run with `make bench`.
+
+Each contender's name says in what form it gets them.
+"""
 
 import numpy as np
 import pytest
@@ -12,13 +15,15 @@ from timing import as_array
 
 QUESTIONS = workloads.blocked(20_000)
 NUMBERS, NAMES = QUESTIONS.numbers(), QUESTIONS.names()
+STARTS, ENDS, MASKS = map(list, zip(*NAMES, strict=True))
 
 WAYS = {
-    "pure": lambda: [pure.distance(a, b, blocked=mask) for a, b, mask in NAMES],
-    "facade": lambda: [kf.distance(a, b, blocked=mask) for a, b, mask in NAMES],
-    "core": lambda: [core.distance(a, b, mask) for a, b, mask in NUMBERS],
-    "batch": lambda: batch.distance(
-        QUESTIONS.start, QUESTIONS.end, blocked=QUESTIONS.blocked, dtype=np.int8
+    "pure, names": lambda: [pure.distance(a, b, blocked=mask) for a, b, mask in NAMES],
+    "facade, names": lambda: [kf.distance(a, b, blocked=mask) for a, b, mask in NAMES],
+    "core, numbers": lambda: [core.distance(a, b, mask) for a, b, mask in NUMBERS],
+    "batch, lists of names": lambda: batch.distance(STARTS, ENDS, blocked=MASKS),
+    "batch, arrays": lambda: batch.distance(
+        QUESTIONS.start, QUESTIONS.end, blocked=QUESTIONS.blocked
     ),
 }
 
