@@ -4,7 +4,7 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport INT32_MAX
 from libc.stdlib cimport free
 
-cdef extern from "grid/grid.h" nogil:
+cdef extern from "grid/empty.h" nogil:
     enum: KF_GRID_UNFINISHED
 
     ctypedef struct kf_point:

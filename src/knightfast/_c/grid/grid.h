@@ -40,9 +40,6 @@ static inline void kf_grid_store(kf_grid_numbers to, size_t index, int64_t moves
         ((int32_t *)to.data)[index] = (int32_t)moves;
 }
 
-/* The fewest moves of the ordinary knight without blockers, or KF_UNREACHABLE. */
-int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end);
-
 size_t kf_grid_tile_count(const kf_grid *grid);
 
 /* Writes each tile's open squares. Pickles hold these, so their layout may never change. `blocked`

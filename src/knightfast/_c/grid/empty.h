@@ -1,8 +1,10 @@
-/* The ordinary knight on a board without blockers, in constant time. */
+/* The ordinary knight's distance without blockers, in constant time. Loops inline it. */
+#ifndef KF_GRID_EMPTY_H
+#define KF_GRID_EMPTY_H
 #include "grid/grid.h"
 
 /* Edges and corners lengthen a route only if its ends are at most this far apart both ways. */
-enum { NEAR = 3 };
+enum { KF_GRID_NEAR = 3 };
 
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -28,13 +30,13 @@ static int near_distance(const kf_grid *grid, kf_point start, kf_point end) {
                        (int)((end.y - bottom) * 8 + end.x - left), ~window_squares(grid));
 }
 
-int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end) {
+static inline int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end) {
     const int64_t dx = larger(end.x - start.x, start.x - end.x);
     const int64_t dy = larger(end.y - start.y, start.y - end.y);
     const int64_t along = larger(dx, dy), across = smaller(dx, dy);
     const int64_t narrow_side = smaller(grid->width, grid->height);
 
-    if (along <= NEAR) return near_distance(grid, start, end);
+    if (along <= KF_GRID_NEAR) return near_distance(grid, start, end);
     if (narrow_side == 1) return KF_UNREACHABLE;
     /* On two lines, every move goes two along and changes line. */
     if (narrow_side == 2) return along % 4 == 2 * across ? along / 2 : KF_UNREACHABLE;
@@ -42,3 +44,4 @@ int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start, kf_point end
     const int64_t least = larger((along + 1) >> 1, (int64_t)((uint64_t)(along + across + 2) / 3));
     return least + ((least + along + across) & 1);
 }
+#endif
