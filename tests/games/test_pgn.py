@@ -188,6 +188,7 @@ def test_other_forms_are_read(text, lines):
         ("1. e4 {a 1... e5 {b} 1-0", 1, "the comment '{a 1... e5 {b}' is not closed"),
         ('[Event "x"]\n[Result "0-1"]\n\n1. e4 e5', 4, "the text ends in the middle"),
         ('[Event "x"]\n[Result "0-1"]', 2, "the text ends in the middle"),
+        ('[Event "x"]\n[Result "*"]\n\n1. e4 e5', 4, "the text ends in the middle"),
         ('[SetUp "1"]\n1. e4 *', 1, "its SetUp tag asks for a FEN tag"),
         ("e4 e5 Nf3 Nc6 1-0", 1, "the moves from 'e4' on belong to no game"),
         ("Kf8 { [%clk 0:00:01] } 1-0", 1, "the moves from 'Kf8' on belong to no game"),

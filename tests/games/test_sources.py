@@ -3,9 +3,11 @@
 import datetime
 import gzip
 import io
+import os
 import pickle
 import random
 import re
+import sys
 import zipfile
 
 import duckdb
@@ -17,7 +19,7 @@ import pytest
 from knightfast import games
 
 from game_oracle import CASES, seeded_pgn
-from support import ROOT
+from support import ROOT, run
 
 ODD = """[Event "A \\"B\\""]\n[WhiteElo "0900"]\n[blackelo "1500"]\n[White ""]\n[My Tag "Карпов"]
 {[%clk 0:05:00]} 1. e4 {[%eval #-3]} e5 {[%eval 0.17] [%clk 0:04:58.3]} 2. -- *
@@ -88,6 +90,10 @@ def test_a_cancelled_download_says_how_many_games_it_has():
     assert numbers(io.BytesIO(cut), limit=whole) == list(range(1, whole + 1))
     assert whole > 2
 
+    stored = gzip.compress(seeded_pgn().encode(), 0).replace(b'Round "1"', b'Round "9"')
+    with pytest.raises(ValueError, match=r"fetch it again$"):  # any game may be the damaged one
+        numbers(io.BytesIO(stored))
+
 
 def test_parquet_as_lichess_publishes_it(tmp_path):
     ending = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 9"
@@ -117,6 +123,45 @@ def test_parquet_as_lichess_publishes_it(tmp_path):
     pq.write_table(pa.table({"moves": ["e4"]}), path)
     with pytest.raises(ValueError, match="is not packed games and has no column 'movetext'"):
         numbers(path)
+
+
+def test_parquet_of_other_types(tmp_path):
+    columns = {
+        "White": [b"Tal", b"Keres", None],
+        "WhiteElo": [1500.0, float("nan"), 1e-5],
+        "Date": [datetime.datetime(2025, 6, 1)] * 3,
+        "speed": ["blitz", None, None],
+        "Variant": ["Standard", None, "Atomic"],
+        "movetext": ["['e4', 'e5']", '[Event "x"] 1. d4 *', "1. e4 *"],
+    }
+    pq.write_table(pa.table(columns), path := tmp_path / "odd.parquet")
+    (chunk,) = games.read(path, at=1, errors="coerce")
+    tags = [chunk.tag(name).tolist() for name in list(columns)[:4]]
+    assert tags == [["Tal", "Keres"], ["1500", ""], ["2025.06.01"] * 2, ["blitz", ""]]
+    assert chunk.invalid == [(3, 1, "the variant 'Atomic' has other moves than chess")]
+    pq.write_table(pa.table({"movetext": [{"a": 1}]}), path)
+    with pytest.raises(ValueError, match=r"the movetext of .*odd\.parquet must be text"):
+        numbers(path)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_forked_processes_read_their_own_columns(varied):
+    script = f"""if True:
+        import multiprocessing
+        from knightfast import games
+        chunks = list(games.read([{str(varied[1])!r}] * 20, at=0, errors="coerce"))
+        def tags(_):
+            return [[c.tag(n).tolist() for n in ("White", "Event", "Round")] for c in chunks]
+        with multiprocessing.get_context("fork").Pool(4) as pool:
+            print(pool.map(tags, range(4), 1) == [tags(0)] * 4)
+    """
+    assert run(sys.executable, "-c", script).strip() == "True"
+
+
+def test_too_many_different_tags_are_refused(tmp_path):
+    text = "".join(f'[T{number} "x"] *\n' for number in range(1001))
+    with pytest.raises(ValueError, match="over 1,000 different tags, the limit"):
+        games.pack(io.StringIO(text), tmp_path / "packed")
 
 
 def test_replay_takes_a_column_of_lists():
@@ -170,7 +215,7 @@ def test_a_filtered_pack_keeps_the_numbers_of_its_source(tmp_path):
     assert numbers([path, path]) == [2, 5, 11, 14]
     assert numbers(path, limit=4) == [2]
     assert games.pack(io.StringIO(text), path, filters=[("Round", "==", 0)]) == (0, 0, 0)
-    assert numbers(path) == []
+    assert numbers(path, filters=[("Round", "==", 2)]) == []
 
 
 def test_many_row_groups_on_any_number_of_workers(tmp_path):

@@ -1,5 +1,6 @@
 """A chunk's columns in a player's terms, filters and journeys, against plain python-chess code."""
 
+import datetime
 import io
 import math
 import operator
@@ -112,8 +113,9 @@ def test_some_rows_of_a_chunk():
             assert columns(some[::2]) == [more[place] for place in places[::2]]
             assert some.tag("Round").tolist() == chunk.tag("Round")[places].tolist()
             assert some.boards.fens().tolist() == chunk.boards.fens()[places].tolist()
+    assert len(pickle.dumps(chunk[:1])) < len(pickle.dumps(chunk)) / 5
     for bad in (3, "fen", [0.5], [[0]]):
-        with pytest.raises(TypeError, match="flags or of integers, or a slice"):
+        with pytest.raises(TypeError, match="flags or of integers"):
             chunk[bad]
     with pytest.raises(IndexError):
         chunk[[True]]
@@ -142,6 +144,8 @@ def test_a_pickled_chunk_holds_only_plain_values():
         ('[Result "½-½"][TimeControl "120+1"][WhiteElo "?"]', (0.5, "bullet", None)),
         ('[Result "*"][TimeControl "180"][WhiteElo ""]', (None, "blitz", None)),
         ('[Result "1/2-1/2"][TimeControl "300+5"][WhiteElo "nan"]', (0.5, "rapid", None)),
+        ('[Result "1\u22120"][speed "Blitz"]', (1, "Blitz", None)),
+        ('[Result "--+"]', (0, None, None)),
         ('[TimeControl "1500+0"][WhiteElo "1e3"]', (None, "classical", None)),
         ('[TimeControl "40/7200:3600"]', (None, "classical", None)),
         ('[TimeControl "-"]', (None, "correspondence", None)),
@@ -294,6 +298,12 @@ def test_a_skipped_game_ends_where_it_would_if_it_were_read(workers):
     assert some == [row for row in rows if row[0] in drawn]
 
 
+@pytest.mark.parametrize("day", ["2025.05.15", "2025-05-15", datetime.date(2025, 5, 15)])
+def test_a_date_is_compared_however_it_is_written(day):
+    text = '[Date "2025.05.01"] * [Date "2025.06.01"] * [Date "2025-05-20"] *'
+    assert read(text, filters=[("Date", ">=", day)])[0].game.tolist() == [2, 3]
+
+
 def test_a_skipped_game_is_not_checked():
     text = '[White "a"] 1. Ke2 *\n[White "b"] 1. e4 *\n[White "c"] 1. Ke2 *'
     assert read(text, filters=[("white", "==", "b")])[0].game.tolist() == [2, 2]
@@ -304,7 +314,7 @@ def test_a_skipped_game_is_not_checked():
 def test_a_filter_on_a_tag_that_no_game_has_lists_the_tags():
     with pytest.raises(ValueError, match=r"no game has 'Elo'; the tags are Event, White"):
         read(tagged_pgn(), filters=[("Elo", ">", 0)])
-    with pytest.raises(ValueError, match="no game has 'TimeControl'"):
+    with pytest.raises(ValueError, match="no game has 'speed'"):
         read(tagged_pgn(), filters=[("speed", "==", "blitz")])
     assert len(read(tagged_pgn(), filters=[("Elo", "!=", "1")], at=0)[0]) == 80
 
@@ -316,6 +326,7 @@ def test_a_filter_on_a_tag_that_no_game_has_lists_the_tags():
         ([[]], TypeError, "filters must be a list such as"),
         ([("a", "==")], TypeError, "each filter must be"),
         ([("a", "~", 1)], ValueError, "a filter's operator must be"),
+        ([("speed", "==", "Blitz")], ValueError, "speed must be one of ultrabullet, bullet"),
         ([("a", "in", "GM")], TypeError, "a list or a set"),
         *[([("a", "==", bad)], TypeError, "text or a number") for bad in (None, True, math.nan)],
     ],

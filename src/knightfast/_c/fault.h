@@ -23,11 +23,10 @@
     X(KF_NULL, "%a must not be null, got None")                                                    \
     X(KF_BAD_NAME, "%a must be a square from 'a1' to 'h8'%v")                                      \
     X(KF_OFF_BOARD, "%a must be a square ('a1' to 'h8', or 0 to 63)%v")                            \
-    X(KF_BAD_ITEM, "each item of %a must be a square from 'a1' to 'h8', got %p")                   \
-    X(KF_LONG_LIST, "%a must be at most %n characters long%v")                                     \
-    X(KF_WIDE_MASK, "%a must be a mask from -2**64 to 2**64 - 1, got %t")                          \
-    X(KF_LONG_DECIMAL, "%a must be a mask from -2**64 to 2**64 - 1%v; decimal text has at most "   \
-                       "20 digits, and zeros and ones are not read")                               \
+    X(KF_UNUSED_1, "")                                                                             \
+    X(KF_UNUSED_2, "")                                                                             \
+    X(KF_UNUSED_3, "")                                                                             \
+    X(KF_UNUSED_4, "")                                                                             \
     X(KF_BAD_TARGET, "%a must be squares ('a1' to 'h8'), 'fork', 'check' or 'outpost'%v")          \
     X(KF_BAD_SIDE, "%a must be 'white', 'black', True or False%v")                                 \
     X(KF_LONG_FEN, "bad FEN: the text is longer than 65536 bytes%v")                               \

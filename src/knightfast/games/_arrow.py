@@ -18,7 +18,7 @@ _MOST_REPEATED = 1 << 30  # bytes of one tag in an array, and so in the rows of 
 
 def table_of(chunk: Chunk, names: Sequence[str], columns: dict[str, Any]) -> Any:
     """Return `game`, `ply`, `move`, the named columns, and the given ones."""
-    arrays = [column_of(chunk, name) for name in ("game", "ply", "move", *names)]
+    arrays = [_column(chunk, name) for name in ("game", "ply", "move", *names)]
     header = ["game", "ply", "move", *names, *columns]
     for name, array in columns.items():
         if isinstance(array, str) or not isinstance(array, Sized) or len(array) != len(chunk):
@@ -30,7 +30,7 @@ def table_of(chunk: Chunk, names: Sequence[str], columns: dict[str, Any]) -> Any
     return pa.table(dict(zip(header, arrays, strict=True)))
 
 
-def column_of(chunk: Chunk, name: str) -> Any:
+def _column(chunk: Chunk, name: str) -> Any:
     """Return one of OWN_COLUMNS, or else a tag."""
     if isinstance(name, str) and name in OWN_COLUMNS:
         return OWN_COLUMNS[name](chunk)

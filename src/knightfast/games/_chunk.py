@@ -65,7 +65,7 @@ class Chunk:
         some = rows if isinstance(rows, slice) else np.asarray(rows)
         if isinstance(some, np.ndarray):
             if some.ndim != 1 or (some.size and some.dtype.kind not in "biu"):
-                rule = "a column of flags or of integers, or a slice"
+                rule = "a column of flags or of integers, without nulls, or a slice"
                 raise TypeError(refusal("the rows of a chunk", rule, rows))
             some = some if some.size else some.astype(np.intp)
         kept = Rows(self._rows.owners[some], self._rows.plies[some])

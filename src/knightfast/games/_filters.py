@@ -1,5 +1,6 @@
 """Chooses games by their tags, with `filters` as `pandas.read_parquet` takes them."""
 
+import datetime
 import math
 import operator
 from collections.abc import Callable, Collection, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._errors import parse_choice, refusal, shown
-from knightfast.games._tags import DERIVED, Tags, as_number
+from knightfast.games._tags import DERIVED, SPEEDS, Tags, as_number
 
 Condition: TypeAlias = tuple[str, str, Any]
 Filters: TypeAlias = Sequence[Condition] | Sequence[Sequence[Condition]] | None
@@ -29,23 +30,23 @@ class TagsMet:
     """Notes which of some tags no game has had, and what the games had instead."""
 
     def __init__(self, wanted: Collection[str]) -> None:
-        self._missing = [DERIVED[name][0] if name in DERIVED else name for name in wanted]
-        self._met: dict[str, None] = {}
+        self._missing = list(dict.fromkeys(wanted))
+        self._met: dict[str, None] | None = None  # until there are any games
 
     def add(self, tags: Tags) -> None:
         if self._missing:
             names = tags.names()
-            self._met = dict.fromkeys(islice(self._met | dict.fromkeys(names), _NAMES_SHOWN))
-            lowered = {name.lower() for name in names}
-            for name in [name for name in self._missing if name.lower() in lowered]:
-                self._missing = [other for other in self._missing if other != name]
+            self._met = dict.fromkeys([*(self._met or ()), *names[:_NAMES_SHOWN]])
+            had = {name.lower() for name in names}
+            had |= {name for name, (tag, _) in DERIVED.items() if tag.lower() in had}
+            self._missing = [name for name in self._missing if name.lower() not in had]
 
     def complaint(self) -> str | None:
         """Return what to say if a tag is still missing."""
-        if not self._missing:
+        if not self._missing or self._met is None:
             return None
-        known = f"the tags are {', '.join(self._met)}" if self._met else "the games have no tags"
-        return f"no game has {' or '.join(map(shown, dict.fromkeys(self._missing)))}; {known}"
+        known = ", ".join(islice(self._met, _NAMES_SHOWN)) or "none"
+        return f"no game has {' or '.join(map(shown, self._missing))}; the tags are {known}"
 
 
 class Filter:
@@ -91,7 +92,7 @@ def _parse(condition: Any) -> tuple[str, _Test]:
     name, sign, value = condition
     parse_choice(sign, "a filter's operator", (*_COMPARISONS, "in", "not in"))
     if sign in _COMPARISONS:
-        return name, lru_cache(1 << 13)(_comparison(_COMPARISONS[sign], _checked(name, value)))
+        return name, _remembered(name, _comparison(_COMPARISONS[sign], _checked(name, value)))
     if isinstance(value, str | bytes) or not isinstance(value, Collection):
         raise TypeError(refusal(f"what follows {sign!r}", "a list or a set", value))
     members = {_checked(name, member) for member in value}
@@ -103,12 +104,25 @@ def _parse(condition: Any) -> tuple[str, _Test]:
             return is_in
         return not is_in and not (has_numbers and math.isnan(as_number(text)))
 
-    return name, test
+    return name, _remembered(name, test)
+
+
+def _remembered(name: str, test: _Test) -> _Test:
+    return lru_cache(1 << 13)(lambda text: test(text and _comparable(name, text)))
+
+
+def _comparable(name: str, text: str) -> str:
+    """PGN writes a date as 2025.05.01, and people as 2025-05-01."""
+    return text.replace("-", ".").replace("/", ".") if name.lower().endswith("date") else text
 
 
 def _checked(name: str, value: Any) -> str | float:
-    if isinstance(value, str):
-        return value
+    if name.lower() == "speed" and value not in (
+        speeds := (*SPEEDS.values(), "correspondence", "")
+    ):
+        raise ValueError(refusal("speed", f"one of {', '.join(speeds[:-1])}", value))
+    if isinstance(value, str) or type(value) is datetime.date:
+        return _comparable(name, str(value))
     if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
         raise TypeError(refusal(f"the value for {shown(name)}", "text or a number", value))
     return float(value)

@@ -89,7 +89,7 @@ class Games:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def __getitem__(self, some: NDArray[np.intp] | slice) -> Self:
+    def __getitem__(self, some: NDArray[Any] | slice) -> Self:
         names = ("numbers", "firsts", "sizes", "starts", "faults")
         fields = {name: getattr(self, name)[some] for name in names}
         return replace(self, tags=self.tags.of_some(some), **fields)

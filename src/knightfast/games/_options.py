@@ -39,9 +39,6 @@ class Options:
         self.limit = None if limit is None else parse_count(limit, "limit")
         Encoding(encoding)  # refuses a bad name at once
         self.encoding = encoding
-        keeps_few = self.filter or (self._at is not None and len(self._at) < 10)
-        self.part_blocks = 4 if keeps_few else 1
-        """Blocks of PGN that are read at a time: more if they give few boards to fill the cache."""
         self._idle: list[GameReader] = []
 
     def chunk_of(self, games: Games) -> Chunk:

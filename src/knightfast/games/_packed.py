@@ -15,7 +15,7 @@ from knightfast._workers import in_order
 from knightfast.games._chunk import Chunk
 from knightfast.games._games import NOTES, Games
 from knightfast.games._options import Options
-from knightfast.games._parquet import ParquetSource, Pieces, column_of
+from knightfast.games._parquet import ParquetSource, Pieces, tag_of
 from knightfast.games._tags import RATINGS, Column, Tags
 
 VERSION = 1
@@ -130,7 +130,7 @@ class _RowGroup:
         _require(not words[firsts[self._sizes > 0]].any(), "a game's first word")
         for game in np.flatnonzero(self._sizes == 0):
             faults[game] = lines[game].as_py(), reasons[game].as_py()
-        fens = column_of(starts).mapped(lambda fen: fen or "", object)
+        fens = tag_of(starts).mapped(lambda fen: fen or "", object)
         moves = words.astype(np.uint16, copy=False)
         return Games(self.numbers, firsts, self._sizes, fens, faults, self.tags, moves, self)
 
@@ -167,6 +167,6 @@ class _RowGroup:
                     return others()._load(name)
                 (tag,) = self._read(_BY_LOWER_NAME[name])
                 may_be_text = name in RATINGS and tag.null_count  # such as "?"
-                return column_of(tag).otherwise(others()[name]) if may_be_text else column_of(tag)
+                return tag_of(tag).otherwise(others()[name]) if may_be_text else tag_of(tag)
 
         return Tags(names, load)

@@ -1,6 +1,7 @@
 """Games in Parquet: packed, or as text in a `movetext` column, which is how Lichess has them."""
 
 import datetime
+import io
 import os
 import weakref
 from collections.abc import Generator, Iterator
@@ -26,12 +27,30 @@ _TEXT_ROWS = 512  # games in a chunk
 Pieces = Generator[tuple[Chunk | None, int], None, None]
 
 
+class _ForkSafeFile(io.FileIO):
+    """Reads at a place of its own, since forked processes share the descriptor's."""
+
+    _place = 0
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        self._place = super().seek(offset, whence)
+        return self._place
+
+    def tell(self) -> int:
+        return self._place
+
+    def read(self, size: Any = -1, /) -> bytes:
+        return os.pread(self.fileno(), size, self._place)  # Arrow seeks before each read
+
+
 class ParquetSource:
     """A Parquet file that stays open for as long as a chunk may still ask for a column of it."""
 
     def __init__(self, source: Input) -> None:
         self.name, self.show_progress = source.name, source.show_progress
-        file = open(os.dup(source.seekable().fileno()), "rb", buffering=0)  # noqa: SIM115
+        file = (_ForkSafeFile if hasattr(os, "fork") else io.FileIO)(
+            os.dup(source.seekable().fileno())
+        )
         weakref.finalize(self, file.close)
         self._file = pa.PythonFile(file, mode="r")
         with self.damage_worded():
@@ -68,7 +87,7 @@ def read_parquet(source: Input, options: Options) -> Pieces:
     return _read_movetext(file, options)
 
 
-def column_of(array: Any) -> Column:
+def tag_of(array: Any) -> Column:
     """Return any Arrow array as a tag."""
     if pa.types.is_nested(array.type) or pa.types.is_null(array.type):
         return Column(np.arange(1, len(array) + 1), [None, *map(_as_tag, array.to_pylist())])
@@ -82,9 +101,14 @@ def column_of(array: Any) -> Column:
 
 
 def _as_tag(value: object) -> str | None:
-    if type(value) is datetime.date:
-        return value.isoformat().replace("-", ".")  # as PGN writes it
-    return None if value is None or value != value else str(value)
+    """Spell a value as PGN would."""
+    if isinstance(value, datetime.date):
+        return str(value).replace("-", ".", 2).removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        return None if np.isnan(value) else np.format_float_positional(value, trim="-")
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return None if value is None else str(value)
 
 
 def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
@@ -101,32 +125,40 @@ def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
     def work(item: tuple[Any, int]) -> tuple[Chunk | None, int]:
         batch, before = item
         columns = dict(zip(map(str.lower, batch.column_names), batch.columns, strict=True))
-        texts = _with_starts(columns.pop("movetext"), columns)
+        texts, fens = (
+            _texts_of(columns.pop("movetext"), columns.get("variant"), file.name),
+            columns.get("fen"),
+        )
         names = [name for name in batch.column_names if name.lower() in columns]
         # A game's text may have tags too, which count where there is no such column.
-        every_game = cache(lambda: check_rows(texts, None, lenient))
+        every_game = cache(lambda: check_rows(texts, fens, lenient))
 
         def load(name: str) -> Column:
-            return column_of(columns[name]) if name in columns else every_game().tags[name]
+            return tag_of(columns[name]) if name in columns else every_game().tags[name]
 
         has_tags = pc.any(pc.starts_with(pc.utf8_ltrim_whitespace(texts), "[")).as_py()
         tags = Tags(lambda: names + (every_game().tags.names() if has_tags else []), load)
         chosen = options.filter.matches(tags) if options.filter else np.arange(len(batch))
         if not len(chosen):
             return None, before + len(batch)
-        games = check_rows(texts.take(chosen), None, lenient) if options.filter else every_game()
+        kept = [None if column is None else column.take(chosen) for column in (texts, fens)]
+        games = check_rows(kept[0], kept[1], lenient) if options.filter else every_game()
         found = replace(games, numbers=chosen + before + 1, tags=tags.of_some(chosen))
         return options.chunk_of(found), before + len(batch)
 
     return in_order(work, batches(), options.workers)
 
 
-def _with_starts(texts: Any, columns: dict[str, Any]) -> Any:
-    """Put before each game's moves the tags that say where it begins, and by what rules."""
-    if pa.types.is_list(texts.type) or pa.types.is_large_list(texts.type):
-        texts = pc.binary_join(texts.cast(pa.list_(pa.string())), " ")
-    texts = texts.cast(pa.string())
-    for name in {"fen", "setup", "variant"} & columns.keys():
-        tags = pc.binary_join_element_wise(f'[{name} "', columns[name].cast(pa.string()), '"]', "")
-        texts = pc.binary_join_element_wise(tags.fill_null(""), texts, "")
-    return texts
+def _texts_of(games: Any, variants: Any, name: str) -> Any:
+    """Return the games as text, behind the tag that says if one is not standard chess."""
+    try:
+        is_lists = pa.types.is_nested(games.type)
+        texts = pc.binary_join(games.cast(pa.list_(pa.string())), " ") if is_lists else games
+        texts = texts.cast(pa.string())
+    except pa.ArrowException as error:
+        raise ValueError(f"the movetext of {name} must be text, or lists of it ({error})") from None
+    if variants is None:
+        return texts
+    tags = pc.binary_join_element_wise('[Variant "', variants.cast(pa.string()), '"]', "")
+    tags = pc.if_else(pc.equal(pc.utf8_lower(tags), '[variant "standard"]'), None, tags)
+    return pc.binary_join_element_wise(tags.fill_null(""), texts, "")

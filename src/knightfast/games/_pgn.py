@@ -46,6 +46,7 @@ class _State(NamedTuple):
     results: int = 0
     """A kf_results: whether the text's games end with results, which shows if one was cut off."""
     knows_encoding: bool = False
+    """Whether a filter could decode the tags. If not, a part that was read ahead is read again."""
 
 
 class _Step(NamedTuple):
@@ -88,9 +89,7 @@ def _steps(
         return part, assumed, read(part, assumed) if part.is_guess else None
 
     left, state = b"", _State()
-    with closing(
-        in_order(read_ahead, _parts(blocks, options.part_blocks), options.workers)
-    ) as parts:
+    with closing(in_order(read_ahead, _parts(blocks), options.workers)) as parts:
         for part, assumed, steps in parts:
             if BLOCK < len(left) <= MAX_GAME and not part.is_last:
                 left += part.text[: part.stop]  # or a huge game would be read anew for every block
@@ -126,22 +125,18 @@ def _read_part(
         yield _Step(options.chunk_of(games) if len(games) else None, found, end, lines, state)
 
 
-def _parts(blocks: Iterator[bytes], size: int) -> Iterator[_Part]:
-    """Join so many blocks at a time, behind the games that the last part may not hold whole."""
-    held, is_guess = [b""], True
+def _parts(blocks: Iterator[bytes]) -> Iterator[_Part]:
+    text, is_guess = next(blocks, b""), True
     try:
         for block in blocks:
-            if len(held) > size:
-                text = b"".join(held)
-                start = _probable_start(text)
-                stop = max(len(text) - 1, 0) if start is None else start  # a CR may precede an LF
-                yield _Part(text, stop, is_guess, is_last=False)
-                held, is_guess = [text[stop:]], start is not None
-            held.append(block)
+            start = _probable_start(text)
+            stop = max(len(text) - 1, 0) if start is None else start  # a CR may be half of a CRLF
+            yield _Part(text, stop, is_guess, is_last=False)
+            text, is_guess = text[stop:] + block, start is not None
     except ValueError:  # the whole games before the damage come first
-        yield _Part(text := b"".join(held), len(text), is_guess=False, is_last=False)
+        yield _Part(text, len(text), is_guess=False, is_last=False)
         raise
-    yield _Part(text := b"".join(held), len(text), is_guess=False, is_last=True)
+    yield _Part(text, len(text), is_guess=False, is_last=True)
 
 
 def _probable_start(text: bytes) -> int | None:

@@ -17,6 +17,9 @@ _Parts = tuple[Games, Rows | None, list[Invalid]]
 
 def state_of(games: Games, rows: Rows | None, invalid: list[Invalid]) -> dict[str, Any]:
     """Return the games, and which of their positions are rows."""
+    if rows is not None and games.lone_plies is None:
+        used, owners = np.unique(rows.owners, return_inverse=True)
+        games, rows = games[used], Rows(owners.astype(np.int32), rows.plies)
     places, tags = games.places(), games.tags.written()
     return {
         "game": games.numbers,

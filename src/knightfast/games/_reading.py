@@ -133,7 +133,7 @@ class Reading:
         try:
             yield from read_pgn(source, self._options)
         except ValueError as error:
-            if not self.count:
-                raise
+            if not self.count or not isinstance(error.__context__, EOFError):
+                raise  # other damage may have changed the games before it
             whole = f"the {self.count:,} games before that are whole"
             raise ValueError(f"{error}; {whole}: a limit of {self.count} reads them") from None

@@ -14,11 +14,12 @@ from knightfast._inputs import Encoding
 
 RATINGS = ("whiteelo", "blackelo")
 
+_MOST_NAMES = 1000  # of a chunk that is stored, since each becomes a column
 _NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)?\s*", re.ASCII)
 _CLOCK = re.compile(r"(?:\d+/)?(\d{1,9}(?:\.\d+)?)(?:\+(\d{1,9}(?:\.\d+)?))?(?::.*)?", re.ASCII)
-_SPEEDS = {30: "ultrabullet", 180: "bullet", 480: "blitz", 1500: "rapid", math.inf: "classical"}
-_SCORES = {"1-0": "1", "1F-0F": "1", "0-1": "0", "0F-1F": "0", "1/2-1/2": "0.5", "1/2": "0.5"}
-_PLAIN_RESULT = str.maketrans({"½": "1/2", "\N{EN DASH}": "-", ":": "-", " ": None})
+SPEEDS = {30: "ultrabullet", 180: "bullet", 480: "blitz", 1500: "rapid", math.inf: "classical"}
+_SCORES = {"1": "1-0 1F-0F +--", "0": "0-1 0F-1F --+", "0.5": "1/2-1/2 1/2"}
+_PLAIN_RESULT = str.maketrans({"½": "1/2", " ": None} | dict.fromkeys(":\u2013\u2014\u2212", "-"))
 
 
 class Texts:
@@ -92,15 +93,19 @@ class Tags:
 
     def __getitem__(self, name: str) -> Column:
         """Return a tag, whose name may be in any case; or one of DERIVED."""
-        if name not in DERIVED:
-            return self._load(name.lower())
-        tag, derive = DERIVED[name]
+        written = self._load(name.lower())
+        if name.lower() not in DERIVED:
+            return written
+        tag, derive = DERIVED[name.lower()]
         codes, values = self[tag]
-        return Column(codes, [None if value is None else derive(value) for value in values])
+        derived = Column(codes, [None if value is None else derive(value) for value in values])
+        return derived.otherwise(written) if name in DERIVED else written.otherwise(derived)
 
     def written(self) -> dict[str, Column]:
         """Return every tag that any game has."""
         names = {name.lower(): name for name in reversed(self.names())}
+        if len(names) > _MOST_NAMES:
+            raise ValueError(f"some games have over {_MOST_NAMES:,} different tags, the limit")
         return {name: self._load(lower) for lower, name in reversed(names.items())}
 
     def of_some(self, games: NDArray[Any] | slice) -> "Tags":
@@ -121,7 +126,8 @@ def as_number(text: str | None) -> float:
 
 @lru_cache(1 << 6)
 def _score(result: str) -> str | None:
-    return _SCORES.get(result.translate(_PLAIN_RESULT))
+    result = result.translate(_PLAIN_RESULT)
+    return next((score for score, results in _SCORES.items() if result in results.split()), None)
 
 
 @lru_cache(1 << 10)
@@ -132,7 +138,7 @@ def _speed(control: str) -> str | None:
     if not (clock := _CLOCK.fullmatch(control)):
         return None
     seconds = float(clock[1]) + 40 * float(clock[2] or 0)
-    return next(name for limit, name in _SPEEDS.items() if seconds < limit)
+    return next(name for limit, name in SPEEDS.items() if seconds < limit)
 
 
 DERIVED = {"score": ("Result", _score), "speed": ("TimeControl", _speed)}

@@ -37,9 +37,10 @@ bool kf_chunk_is_full(const kf_chunk *chunk) {
 
 /* Whether a game stops without the result that its tag promises, or even before that tag. */
 static bool lacks_result(const kf_reader *r, kf_ending how) {
-    const bool stops_in_tags = how == KF_BY_END_OF_TEXT && r->upto == r->tags.text.upto;
+    const bool has_only_tags = r->upto == r->tags.text.upto;
     if (how != KF_BY_TAG && how != KF_BY_END_OF_TEXT) return false;
-    return kf_has_score(r) || (stops_in_tags && kf_is_blank(r->tags.result));
+    if (has_only_tags) return how == KF_BY_END_OF_TEXT && kf_is_blank(r->tags.result);
+    return kf_has_score(r) || kf_spells(r->tags.result, "*");
 }
 
 /* Looks at the games that follow, without playing them. */
