@@ -15,10 +15,27 @@ def reason(name):
 
 
 class StandIn(ModuleType):
+    """A library, and all that a test file makes from it. To use one in a test skips the test."""
+
+    is_collecting = True
+
+    def __call__(self, *arguments, **keywords):
+        if not StandIn.is_collecting:
+            pytest.skip(reason(self.__name__))
+        return self
+
+    __getitem__ = __or__ = __ror__ = __sub__ = __call__
+    __iter__ = None
+
     def __getattr__(self, attribute):
-        if attribute.startswith("__") and attribute != "__path__":
+        if attribute == "__path__":  # a submodule is being imported
+            pytest.skip(reason(self.__name__), allow_module_level=True)
+        if attribute.startswith("_"):
             raise AttributeError(attribute)
-        pytest.skip(reason(self.__name__), allow_module_level=True)
+        return self()
+
+    def __repr__(self):
+        return f"({self.__name__} is not installed)"
 
 
 @pytest.hookimpl(wrapper=True)
@@ -28,13 +45,15 @@ def pytest_collection():
     try:
         return (yield)
     finally:
+        StandIn.is_collecting = False
         for name in MISSING:
             del sys.modules[name]
+            sys.modules.pop(f"knightfast.{name}", None)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
-    """An import inside a test, an example or another process shows only in what is printed."""
+    """A stand-in as a parameter, or an import in a test or another process, shows as a failure."""
     report = yield
     printed = report.longreprtext + report.capstdout if report.failed else ""
     for name in MISSING:
