@@ -52,8 +52,8 @@ def test_json(command, words, end, distance, path):
         ("0,0 1,2 --size 5x5 --leap 0,0", "not both 0"),
         ("0,0 1,2 --size 5x5 --blocked 1,2,2,1", "each square of --blocked must be"),
         ("0,0 1,2 --size 99999x99999 --blocked 2,2", "at most 2**28"),
-        ("0,0 1,2 --leap 1,3", "--leap needs edges: add --size"),
-        ("0,0 1,2 --blocked -1,3", "--blocked needs edges: add --size"),
+        ("0,0 1,2 --leap 1,3", "--leap needs a finite board: add --size"),
+        ("0,0 1,2 --blocked -1,3", "--blocked needs a finite board: add --size"),
     ],
     ids=lambda text: text[:40],
 )

@@ -304,7 +304,7 @@ def test_a_board_full_of_knights():
     ("options", "error", "message"),
     [
         ({"knight": "a1"}, ValueError, "knight must be a square that holds a knight, got 'a1'"),
-        ({"knight": "b1", "side": "black"}, ValueError, "knight must be black, as side is"),
+        ({"knight": "b1", "side": "black"}, ValueError, "side is black, so knight must"),
         ({"side": "red"}, ValueError, "side must be 'white', 'black', True or False, got 'red'"),
         ({"side": 1.5}, TypeError, "side must be"),
         ({"avoid": "all"}, ValueError, "avoid must be one of 'occupied', 'pawns', 'attacked'"),

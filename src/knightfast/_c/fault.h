@@ -57,7 +57,7 @@
     X(KF_STORED_9, "bad moves: move %n (%p) is ambiguous")                                         \
     X(KF_NO_SIDE, "the FEN has no side to move: add 'w' or 'b', or give side or knight")           \
     X(KF_NOT_A_KNIGHT, "knight must be a square that holds a knight, got '%s'")                    \
-    X(KF_OTHER_SIDE, "knight must be %t, as side is, got '%s'")                                    \
+    X(KF_OTHER_SIDE, "side is %t, so knight must be a %t knight, got '%s'")                        \
     X(KF_NO_TURN, "bad FEN: there is no side to move")                                             \
     X(KF_BAD_FIELD, "bad FEN: %p is no castling rights, en passant square or counter")             \
     X(KF_OTHER_GAME, "the variant %p has other moves than chess")                                  \

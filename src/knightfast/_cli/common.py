@@ -22,11 +22,11 @@ ANSWERED, UNREACHABLE, BAD_INPUT = 0, 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 _RULE_FLAGS = ("avoid", "side", "moves", "plies", "no_capture", "unsafe_end", "ignore_pins")
-_AVOID = """the squares to keep off. occupied (the default): those with a piece on them.
-pawns: also those that enemy pawns attack. attacked: also those that any enemy piece attacks.
-losing: occupied ones, and those where the knight would lose the exchange"""
-_WHERE = """keep the games whose tag matches, as in "WhiteElo>=2000" or speed=blitz. Repeat it for
-more conditions: all must hold, but several = on one tag are alternatives"""
+_AVOID = """what the knight keeps off, besides the squares with a piece on them.
+occupied (the default): nothing more. pawns: squares that enemy pawns attack. attacked: squares
+that any enemy piece attacks. losing: squares where the captures would lose its side material"""
+_WHERE = """keep the games whose tag matches, as in "WhiteElo>=2000" or speed=blitz. If it is
+repeated, all must hold; but speed=blitz with speed=rapid keeps the games of either speed"""
 _NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)"
 _CONDITION = r"""\s*([\w-]+)\s*(==?|!=|<=?|>=?)\s*(?:(["'])((?:(?!\3).)*)\3|([^<=>]*?))\s*"""
 
@@ -63,7 +63,7 @@ def add_rules(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     add = group.add_argument
     add("--avoid", type=str.lower, choices=get_args(Avoid), help=_AVOID)
     add("--side", type=str.lower, choices=("white", "black"), help="ask about this side's knights")
-    add("--plies", type=int, metavar="N", help="play only the first N half-moves")
+    add("--plies", type=int, metavar="N", help="play only the first N moves, counting each side's")
     add("--no-capture", action="store_true", help="end on an empty square only")
     add("--unsafe-end", action="store_true", help="do not apply --avoid to the last square")
     add("--ignore-pins", action="store_true", help="let the knight leave its king attacked")
@@ -92,7 +92,7 @@ def add_game_choice(parser: argparse._ActionsContainer) -> None:
     add = parser.add_argument
     add("--where", action="append", metavar="CONDITION", help=_WHERE)
     add("--limit", type=int, metavar="N", help="read only the first N games")
-    add("--encoding", help="of the input, such as cp1251 (default: told from the content)")
+    add("--encoding", help="the input's text encoding, such as cp1251 (default: detected)")
 
 
 def game_filters(args: argparse.Namespace) -> list[tuple[str, str, Any]] | None:

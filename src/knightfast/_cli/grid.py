@@ -46,7 +46,7 @@ def _run(args: argparse.Namespace) -> int:
     words = " ".join(args.blocked or ()).split()
     blocked = [_pair(word, "each square of --blocked", '"1,2 2,1"') for word in words]
     if not size and (blocked or sorted(leap) != [*KNIGHT]):
-        raise ValueError(f"{'--blocked' if blocked else '--leap'} needs edges: add --size")
+        raise ValueError(f"{'--blocked' if blocked else '--leap'} needs a finite board: add --size")
 
     grid = Grid(*size, blocked=blocked, leap=leap)
     moves = grid.distance(start, end)

@@ -23,8 +23,8 @@ START, END  a square such as g2, or several in quotes: "b1 g1"
 KNIGHT      a knight's square; without it, the best knight of the side to move
 TARGET      a square, several in quotes, or a word: check, outpost or fork
 """
-_STOPS = "START and each STOP are squares. KNIGHT is a knight's square, and it captures nothing."
-_MAP = "START is a square. KNIGHT is a knight's square; without it, the nearest knight counts."
+_STOPS = "START and each STOP are squares. KNIGHT is a knight's square. The knight never captures."
+_MAP = "START is a square. KNIGHT is a knight's square (default: the side's nearest knight)."
 _COLUMNS = """\
 TARGET is a square, several in quotes, or a word: check, outpost or fork.
 Each knight is judged as if its side were to move:

@@ -16,7 +16,7 @@ def add_position(parser: argparse.ArgumentParser) -> None:
     add("--moves", action="append", help='moves to play first: "e2e4 e7e5", "1. e4 e5" or PGN')
     add("--pgn", metavar="FILE", help="in place of --fen: take the position from a game")
     add("--game", type=int, metavar="N", help="which game of that file (default: 1)")
-    add("--move", type=str.lower, metavar="N", help="13 (White to play move 13) or 13b (Black)")
+    add("--move", type=str.lower, metavar="N", help="13: before White's 13th; 13b: before Black's")
 
 
 def read_position(args: argparse.Namespace) -> Position | None:
@@ -47,7 +47,7 @@ def _fen_in_game(file: str, game: int, move: str | None) -> str:
     from knightfast.games import read
 
     if game < 1 or move is None:
-        raise ValueError("--pgn needs a move, as in --move 13 or --move 13b; --game counts from 1")
+        raise ValueError("--game counts from 1" if move else "--pgn needs a move, as in --move 13")
     chunk = deque(read(file, limit=game, errors="coerce"), maxlen=1).pop()
     last, line, reason = max([(int(chunk.game.max(initial=0)), 0, ""), *chunk.invalid])
     if last < game:

@@ -23,7 +23,7 @@ def register(commands: common.Commands) -> None:
     common.add_blocked(parser, open_end=False)
     common.add_json(parser)
 
-    common.add_json(add("info", _info, "the version, the kernel and the folder of the C headers"))
+    common.add_json(add("info", _info, "the version, the CPU kernel and the C headers' folder"))
 
     parser = add("serve", _serve, "try it on a page in the browser, on this machine only")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")

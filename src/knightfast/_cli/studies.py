@@ -32,7 +32,7 @@ def register(commands: common.Commands) -> None:
     for flag, default, meaning in (
         ("--top", 20, "list the N commonest"),
         ("--min-moves", 2, "count only journeys of N moves or more"),
-        ("--pause", 2, "allow its side N other moves between two moves of a journey"),
+        ("--pause", 2, "a journey ends when its player makes more than N other moves in a row"),
     ):
         meaning += " (default: %(default)s)"
         journeys.add_argument(flag, type=int, default=default, metavar="N", help=meaning)
@@ -44,7 +44,7 @@ def register(commands: common.Commands) -> None:
     pack.add_argument("-o", "--output", required=True, metavar="FILE", help="such as games.parquet")
     for parser in (journeys, pack):
         add = parser.add_argument
-        add("sources", nargs="+", metavar="SOURCE", help="a file of games, a folder or a pattern")
+        add("sources", nargs="+", metavar="SOURCE", help='a file of games, a folder or "*.pgn"')
         add("--strict", action="store_true", help="stop at the first invalid game")
         add("--workers", type=int, default=-1, metavar="N", help="threads (default: up to 8)")
         common.add_game_choice(parser)
@@ -116,5 +116,5 @@ def _count(args: argparse.Namespace, tally: Any) -> tuple[int, int, Any]:
 
 def _status(invalid: int, fate: str) -> int:
     if invalid:
-        common.note(f"{counted(invalid, 'invalid game')} {fate}; --strict names the first")
+        common.note(f"{counted(invalid, 'invalid game')} {fate}; --strict says why, for the first")
     return common.UNREACHABLE if invalid else common.ANSWERED

@@ -25,7 +25,7 @@ def why_no_route(position: Position, target: Any, **options: Any) -> str | None:
     if code == NO_KNIGHT:
         return "no knight: that side has none"
     if code == NO_TARGET:
-        return "no target: no square in this position fits it"
+        return "no target: this position has no such square"
 
     tried = board.knights(knight, side)
     entries = [entry for entry in board.report(None, rules) if tried >> entry[0] & 1]

@@ -20,7 +20,7 @@ _FLOAT_ADVICE = (
     "engine; build or read the column as uint64, 'UInt64' or text"
 )
 _SQUARES_ADVICE = (
-    "it could mean either, so write kf.mask([...]) to block these squares in every row; for a mask "
+    "it could mean either. To block these squares in every row, write kf.mask([...]). For a mask "
     "in each row, write each as kf.Mask(28), '0x1c' or a set of squares, or use an array of uint64"
 )
 _BYTES_ADVICE = (
