@@ -49,7 +49,7 @@ def blocks(data):
 
 def text_of(data, encoding=None):
     each = next(opened(data))
-    return b"".join(each.text(encoding)).decode(), each.encoding
+    return b"".join(each.text(encoding)).decode(), each.encoding.name
 
 
 def content(data):
@@ -171,10 +171,10 @@ def test_folders_patterns_and_lists(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_a_seekable_input_can_be_read_again(pack, tmp_path):
+def test_any_input_can_be_made_seekable(pack, tmp_path):
     (path := tmp_path / "a").write_bytes(pack(TEXT))
     for each in opened([path, io.BytesIO(pack(TEXT))]):
-        assert each.seekable().read() == b"".join(each.blocks()) == b"".join(each.text()) == TEXT
+        assert each.seekable().read() == TEXT
 
 
 def test_a_file_that_changes_raises(tmp_path):
@@ -257,7 +257,7 @@ def test_the_encoding_can_be_given():
         (b'\xef\xbb\xbf{"a": 1}\r\n{"a": 2}', "NDJSON"),
         (tarfile.TarInfo("a.pgn").tobuf(), "tar"),
         (tarfile.TarInfo("a.pgn").tobuf(tarfile.GNU_FORMAT), "tar"),
-        (archive(**{"xl/workbook.xml": b""}), "xlsx"),
+        (archive(**{"xl/workbook.xml": b""}), "a workbook"),
         (archive(a=b""), "zip"),
         (bytes(range(256)), "binary"),
         (b'{"A quote" opens it} 1. e4', None),

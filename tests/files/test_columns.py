@@ -56,7 +56,7 @@ def test_no_row_of_data_is_taken_for_a_header_or_a_title(batch, text, distances)
 
 
 def test_a_choice_by_content_is_announced(batch):
-    assert "no header: reading column 2 as start, column 3 as end;" in batch("7,g2,a8,99\n").err
+    assert "no header: reading column 2 as start, column 3 as end\n" in batch("7,g2,a8,99\n").err
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_a_choice_by_content_is_announced(batch):
         ("start,end\n", "--target z9", "--target must be"),
         ("start,end\ng2,a8\n", "--workers 0", "workers must be"),
         (f"fen\n{FEN}\n", "", "no end or target column"),
-        (f"fen\n{FEN}\n", "--target e5 --blocked d4", "--blocked does not go with a FEN"),
-        (f"fen\n{FEN}\n", "--target e5 --open-end", "--open-end does not go with a FEN"),
+        (f"fen\n{FEN}\n", "--target e5 --blocked d4", "and no --blocked"),
+        (f"fen\n{FEN}\n", "--target e5 --open-end", "or --open-end"),
         (f"fen\n{FEN}\n", "--target e5 --plies -1", "plies must be"),
         (f"fen,blocked\n{FEN},d4\n", "--target e5", "a FEN has its own blockers"),
     ],

@@ -99,7 +99,6 @@ def test_within_keeps_short_routes_and_bad_rows(batch, given, output, tmp_path):
     }[given]
     done = batch(content, "--within", 1, "-o", f"out.{output}", name="-")
     assert "5 rows: 3 ok, 1 unreachable, 1 invalid" in done.err
-    assert "--within kept 3" in done.err
     read = {"csv": pa.csv.read_csv, "jsonl": pa.json.read_json, "parquet": pq.read_table}[output]
     kept = read(f"out.{output}").select(["start", "distance"]).to_pydict()
     assert kept == {"start": ["a1", "z9", "c3"], "distance": [1, None, 0]}

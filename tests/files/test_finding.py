@@ -124,7 +124,7 @@ def test_a_move_beside_a_route_is_not_cut(batch):
 def test_a_judges_count_is_dropped(batch, rows, distances):
     done = batch(f"2\n{rows}\n", *["--target", "e5"] * ("/" in rows), name="-")
     assert (done.status, len(done.column("distance"))) == (0, len(distances))
-    assert "dropped the first line, '2'" in done.err
+    assert "dropped 1 line at the top: '2'" in done.err
 
 
 def test_a_number_above_single_squares_is_a_square(batch):

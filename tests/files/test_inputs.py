@@ -45,9 +45,6 @@ def test_an_array_keeps_its_numbers_and_counts_its_rows(batch):
     [
         '{"start":{"0":"g2"},"end":{"0":"a8"}}',
         '{"start":["g2"],"end":["a8"]}',
-        '{"0":{"start":"g2","end":"a8"}}',
-        '{"columns":["start","end"],"index":[0],"data":[["g2","a8"]]}',
-        '{"old":[{"start":"g2","end":"a8"}],"new":[{"start":"g2","end":"a8"}]}',
         '[["g2","a8"]]',
         '["g2","a8"]',
         '[{"start":"g2","end":"a8"},',
@@ -57,6 +54,18 @@ def test_an_array_keeps_its_numbers_and_counts_its_rows(batch):
 )
 def test_any_other_document_gets_one_message(batch, text):
     assert "write one object on each line" in batch(text, name="in.json").refusal()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"0":{"start":"g2","end":"a8"}}',
+        '{"columns":["start","end"],"index":[0],"data":[["g2","a8"]]}',
+        '{"old":[{"start":"g2","end":"a8"}],"new":[{"start":"g2","end":"a8"}]}',
+    ],
+)
+def test_a_document_on_one_line_that_could_be_a_row_has_no_start(batch, text):
+    assert "no start or fen column" in batch(text, name="in.json").refusal()
 
 
 @pytest.mark.parametrize("rows", [1, 2])
@@ -70,25 +79,26 @@ def test_a_nested_key(batch, rows):
 
 def test_a_line_of_many_keys_with_the_last_one_twice(batch):
     line = "{" + "".join(f'"{n}":0,' for n in range(80_000)) + '"79999":0}'
-    assert "line 1: the key '79999' appears twice" in batch(line).refusal()
+    assert "line 1: a key appears twice" in batch(line).refusal()
 
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
 def test_a_json_line_reads_alike_wherever_it_stands(batch, kind):
     tails = [
         *('"x": 1.10', '"x": -0', '"x": NaN', '"x": "null"', '"x": ""', '"x": null', '"x": {}'),
-        *(r'"x": "\"é\n\u00e9\\"', r'"x": "\ud800"', r'"x": ["\"", 1e5]', r'"\u0078": true'),
+        *(r'"x": "\"é\n\u00e9\\"', r'"x": "\ud83d\ude00"', r'"x": ["\"", 1e5]', r'"\u0078": true'),
         *(r'"a\"b": 1', '"x": 1, "x": 1', '"x": 01', '"x": "\t"', '"x": [1,]', '"x": 1} {"x": 2'),
+        r'"x": "\ud800"',
     ]
     lines = "".join(f'{{"start": "g2", "end": 56, {tail}}} \r\n\n' for tail in tails)
     batch(lines * 3, "--format", kind, "-o", "out")
     rows = pq.read_table("out").to_pylist() if kind == "parquet" else None
     if kind == "csv":
         rows = batch(lines * 3, "--format", kind).column("x")
-        assert rows[:9] == ["1.10", "-0", "NaN", "null", "", "", "{}", '"é\né\\', "\\ud800"]
+        assert rows[:9] == ["1.10", "-0", "NaN", "null", "", "", "{}", '"é\né\\', "😀"]
     rows = rows or Path("out").read_bytes().splitlines()
     assert rows == rows[: len(tails)] * 3
-    assert "51 rows: 36 ok, 15 invalid" in batch(lines * 3).err
+    assert "54 rows: 36 ok, 18 invalid" in batch(lines * 3).err
 
 
 def test_records_with_ever_new_keys_become_text_in_parquet(batch):

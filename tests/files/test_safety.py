@@ -183,7 +183,7 @@ def test_the_limit_on_a_line(batch, old, compress):
 
 def test_the_limit_on_a_quoted_cell(batch, old):
     done = batch(b'id,start,end\n"' + MANY, "-o", old)
-    assert "line 2 opens a quote that is not closed within 1 MiB" in done.refusal()
+    assert "line 2 is longer than 1 MiB, the limit, or leaves a quote open" in done.refusal()
 
 
 @pytest.mark.parametrize("compress", [bytes, lambda data: gzip.compress(data, 0)])

@@ -88,7 +88,7 @@ def test_the_same_answers_as_a_clean_file(batch, text):
 
 
 def test_titles_are_dropped_with_a_note(batch):
-    assert "dropped 1 title row above the header: 'Routes'" in batch("Routes,,,\n" + CLEAN).err
+    assert "dropped 1 line at the top: 'Routes,,,'" in batch("Routes,,,\n" + CLEAN).err
 
 
 def test_pair_lines(batch):
@@ -184,15 +184,18 @@ def archive(member):
     [
         ('[Event "Casual"]\n\n1. e4 e5 *\n', "is PGN, which holds games; export its positions"),
         ("1. e4 e5 2. Nf3 Nc6\n", "is PGN"),
-        (archive("xl/workbook.xml"), "is a workbook; save the sheet as CSV"),
+        (
+            archive("xl/workbook.xml"),
+            "is a workbook; unpack an archive, and save anything else as CSV",
+        ),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "is a workbook"),
-        (archive("a.csv"), "is a zip archive; unpack it"),
+        (archive("a.csv"), "is zip; unpack"),
         (b"\xfd7zXZ\0\0", "cannot be decompressed as xz"),
         ('{\n  "start": "g2"\n}', "one JSON document, not JSON Lines"),
         ("<html><table>", "is HTML"),
-        (bytes(range(256)) * 4, "neither text nor Parquet"),
+        (bytes(range(256)) * 4, "is binary"),
         (CLEAN.encode("utf-16")[:-1], "is not valid utf-16"),
-        ("", "is empty"),
+        ("", "holds no rows"),
         ("\n \n", "holds no rows"),
         ("g2,a8\nstart,end\na1,h8\n", "line 2 looks like the header"),
     ],

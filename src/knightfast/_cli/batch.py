@@ -4,12 +4,10 @@ import argparse
 import re
 import signal
 import sys
-from contextlib import ExitStack
 from threading import current_thread, main_thread
 from typing import Literal
 
 from knightfast._cli import common
-from knightfast._cli.common import Commands
 from knightfast._errors import needs_extra, parse_count, refusal, shown
 from knightfast._native import parse_target
 from knightfast._workers import parse_workers
@@ -34,16 +32,10 @@ exit status: 0 all rows answered, 1 some rows invalid, 2 bad input
 """
 
 
-def register(commands: Commands) -> None:
+def register(commands: common.Commands) -> None:
     """Add the subcommand."""
-    parser = commands.add_parser(
-        "batch",
-        help="answer a file of questions",
-        description="Copy a file of questions, with the answers added to each row.",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.set_defaults(run=run)
+    summary = "copy a file of questions, with the answers added to each row"
+    parser = common.add_command(commands, "batch", run, summary, epilog=_EXAMPLES)
     add = parser.add_argument
     add("input", metavar="INPUT", help="CSV, EPD, PGN, JSON, Parquet and more; - is standard input")
     add("--target", action="append", help="the end for every row: squares, check, outpost or fork")
@@ -74,46 +66,56 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    """Answer the file."""
-    try:
-        with needs_extra("files", "knightfast batch"):
-            from knightfast._files.run import run
-    except ImportError as error:  # a missing extra, or a library under a low `ulimit -v`
-        raise ValueError(str(error).strip().rpartition("\n")[2]) from None
+    """Give each stage the flags that concern it, and answer the file."""
+    with needs_extra("files", "knightfast batch"):
+        from knightfast._files.batches import Reading
+        from knightfast._files.run import answer_file
+        from knightfast._files.write import Writing
+        from knightfast._tables import Question
 
-    chosen = {role: getattr(args, f"{role}_column") for role in _COLUMNS}
-    args.columns = {role: choice for role, choice in chosen.items() if choice is not None}
-    if args.each_knight and "start" in args.columns:
+    if args.each_knight and args.start_column:
         raise ValueError("--each-knight answers for every knight; leave out --start-column")
-    if args.side and "side" in args.columns:
+    if args.side and args.side_column:
         raise ValueError("give one of --side and --side-column")
-    args.for_squares = _given(args, "blocked", "open_end")
-    args.for_tables = [f"--{role}-column" for role in args.columns] + args.for_squares
-    args.for_tables += _given(args, "ignore_column", "plies")
-    args.for_positions = common.rule_flags_given(args) + _given(args, "each_knight", "side_column")
-    args.target = args.target and " ".join(dict.fromkeys(args.target))
-    if args.target is not None and parse_target(args.target, "--target")[1]:
-        args.for_positions.append(f"--target {shown(args.target)}")
-    needs_target = not args.each_knight or _given(args, "path", "count", "within")
-    args.lacks_target = needs_target and args.target is None
     parse_count(args.within or 0, "--within")
     parse_count(args.plies or 0, "--plies")
-    args.at = None if args.at is None else _parse_at(args.at)
-    args.workers = min(parse_workers(args.workers), 2 if args.each_knight else 4)
-    args.is_on_screen = args.output == "-" and sys.stdout and sys.stdout.isatty()
-    args.progress = bool(sys.stderr and sys.stderr.isatty() and not args.is_on_screen)
-    vars(args).update(common.rules(args), blocked=common.blocked_mask(args))
-    with ExitStack() as stack:
-        # `kill` and a closed terminal remove the draft, as Ctrl-C does. nohup's choice stands.
-        for number in signal.Signals if current_thread() is main_thread() else ():
-            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
-                signal.signal(number, lambda number, _: sys.exit(128 + number))
-                stack.callback(signal.signal, number, signal.SIG_DFL)
-        return common.ANSWERED if run(args, common.note) else common.UNREACHABLE
+    workers = min(parse_workers(args.workers), 2 if args.each_knight else 4)
+    target = args.target and " ".join(dict.fromkeys(args.target))
+    for_positions = common.rule_flags_given(args) + _given(args, "each_knight", "side_column")
+    if target is not None and parse_target(target, "--target")[1]:
+        for_positions.append(f"--target {shown(target)}")
+    needs_target = not args.each_knight or _given(args, "path", "count", "within")
+    lacks_target = bool(needs_target) and target is None
+    flags = {role: f"{role}_column" for role in _COLUMNS}
+    columns = {role: vars(args)[flag] for role, flag in flags.items() if _given(args, flag)}
+
+    games = argparse.Namespace(
+        at=None if args.at is None else _parse_at(args.at),
+        keep=args.keep,
+        encoding=args.encoding,
+        workers=workers,
+        for_tables=_given(args, *flags.values(), "blocked", "open_end", "ignore_column", "plies"),
+        lacks_target=lacks_target,
+    )
+    reading = Reading(
+        args.input, args.encoding, columns, args.ignore_column, for_positions, lacks_target, games
+    )
+    blocked, rules = common.blocked_mask(args), common.rules(args)
+    question = Question(
+        target, blocked, args.open_end, args.each_knight, args.path, args.count, args.plies, rules
+    )
+    writing = Writing(args.output, args.format, args.verbatim, args.within, args.strict, workers)
+    # `kill` and a closed terminal remove the draft, as Ctrl-C does. nohup's choice stands.
+    for number in signal.Signals if current_thread() is main_thread() else ():
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    is_all_well = answer_file(reading, question, writing, common.note)
+    return common.ANSWERED if is_all_well else common.UNREACHABLE
 
 
 def _given(args: argparse.Namespace, *names: str) -> list[str]:
-    found = (name for name in names if (value := getattr(args, name)) or type(value) is int)
+    """Return those of some flags that are on the command line."""
+    found = (name for name in names if vars(args)[name] or type(vars(args)[name]) in (int, str))
     return ["--" + name.replace("_", "-") for name in found]
 
 
@@ -121,6 +123,6 @@ def _parse_at(text: str) -> range | Literal["last"]:
     if text.strip().lower() == "last":
         return "last"
     found = re.fullmatch(r" *([0-9]{1,9})(?:-([0-9]{1,9}))? *", text)
-    if found and (plies := range(int(found[1]), int(found[2] or found[1]) + 1)):
-        return plies
+    if found and int(found[1]) <= int(found[2] or found[1]):
+        return range(int(found[1]), int(found[2] or found[1]) + 1)
     raise ValueError(refusal("--at", "a ply from 0, a range such as 20-60, or 'last'", text))

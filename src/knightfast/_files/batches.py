@@ -2,9 +2,9 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,9 +19,22 @@ They hold where a row begins, why it is invalid whatever it asks, and a line of 
 """
 
 JSON = pa.opaque(pa.string(), "JSON text", "knightfast")
+UNCUT = pa.dictionary(pa.int32(), pa.string())  # places among all cells, which spares a copy
 Rows = NDArray[np.intp]
 Say = Callable[[str], None]
 quote = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Reading(NamedTuple):
+    """What the command line says about the input."""
+
+    path: str
+    encoding: str | None
+    columns: dict[str, str]  # the name or the number that a flag gives for a role
+    ignored: list[str]
+    for_positions: list[str]  # the flags that were given, and need positions
+    lacks_target: bool
+    games: Any  # the flags for `read_games`
 
 
 class Source(NamedTuple):
@@ -40,10 +53,12 @@ class Places:
     """How often something was met, and the first few places."""
 
     def __init__(self) -> None:
-        self.count, self._first = 0, list[int]()
+        self.count = 0
+        self._first: list[int] = []
 
     def add(self, lines: NDArray[np.int64]) -> None:
-        self.count, self._first = self.count + len(lines), [*self._first, *lines[:5]][:5]
+        self.count += len(lines)
+        self._first = [*self._first, *lines[:5]][:5]
 
     def describe(self, unit: str) -> str:
         """Return the places as `lines 3, 8, 9, 12, 20 and 7 more`."""
@@ -66,43 +81,46 @@ def most_rows(width: int) -> int:
     return (1 << 20) // max(width, 32) or 1
 
 
-def free_name(name: str, taken: Iterable[str]) -> str:
-    """Return a name for a new column. Case does not set names apart, as in SQL and Spark."""
+def free_names(names: Iterable[str], taken: Iterable[str]) -> Iterator[str]:
+    """Yield names for new columns. Case does not set names apart, as in SQL and Spark."""
     others = {other.strip().casefold() for other in taken}
-    while name.casefold() in others:
-        name = "knightfast_" + name
-    return name
+    for name in names:
+        while name.casefold() in others:
+            name = "knightfast_" + name
+        yield name
 
 
 def suffix_of(name: str) -> str:
     """Return the part of a file's name that tells its format: ".csv" for a.CSV.gz."""
-    return PurePath(re.sub(r"\.(gz|bz2|xz|zst)$", "", name.lower())).suffix
+    return os.path.splitext(re.sub(r"\.(gz|bz2|xz|zst)$", "", name.lower()))[1]
 
 
-def matching(text: pa.Array, pattern: str, initials: bytes = b"", unless: str = "") -> Rows:
-    """Return the rows with a pattern. First bytes save time, and allow a pattern to leave out."""
-    if initials:
-        _, offsets, data = text.buffers()
-        starts = np.frombuffer(offsets, np.int32, len(text), 4 * text.offset)
-        firsts = np.frombuffer(data or b"\0", np.uint8).take(starts, mode="clip")
-        rows = np.flatnonzero(np.isin(np.arange(256), list(initials)).take(firsts))
-        rows = np.delete(rows, matching(text.take(rows), unless)) if unless and len(rows) else rows
-        return rows[matching(text.take(rows), pattern)] if len(rows) else rows
+def matching(text: pa.Array, pattern: str) -> Rows:
+    """Return the rows that hold a pattern."""
     return np.flatnonzero(pc.match_substring_regex(text, pattern).fill_null(False))
 
 
-def rewritten(text: pa.Array, rows: Rows, cells: Callable[[pa.Array], pa.Array]) -> pa.Array:
-    """Return a column in which some rows have passed, as one array, through a function."""
+def beginning(text: pa.Array, initials: bytes, pattern: str = "", unless: str = "") -> Rows:
+    """As `matching`, but quick: only rows that begin with one of some bytes are searched."""
+    _, offsets, data = text.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(text), 4 * text.offset)
+    firsts = np.frombuffer(data or b"\0", np.uint8).take(starts, mode="clip")
+    rows = np.flatnonzero((np.bincount(list(initials), minlength=256) > 0).take(firsts))
+    if unless and len(rows):
+        rows = np.delete(rows, matching(text.take(rows), unless))
+    return rows[matching(text.take(rows), pattern)] if len(rows) else rows
+
+
+def replaced(text: pa.Array, rows: Rows, cells: pa.Array) -> pa.Array:
+    """Return a column in which some rows, in rising order, have other cells."""
     if not len(rows):
         return text
-    is_new = pa.array(np.bincount(rows, minlength=len(text)) > 0)
-    return pc.replace_with_mask(text, is_new, cells(text.take(rows)))
+    return pc.replace_with_mask(text, np.bincount(rows, minlength=len(text)) > 0, cells)
 
 
 def each(change: Callable[[Any], str | None], column: pa.Array) -> pa.Array:
-    """Return the text for each value. JSON can spell half a surrogate pair, which stays escaped."""
-    cells = (None if value is None else change(value) for value in column.to_pylist())
-    return pa.array([c and c.encode(errors="backslashreplace") for c in cells], pa.string())
+    """Return the text for each value, by way of Python."""
+    return pa.array([None if v is None else change(v) for v in column.to_pylist()], pa.string())
 
 
 def concatenated(*parts: pa.Array | str) -> pa.Array:
@@ -117,11 +135,12 @@ def parsed(column: pa.Array) -> list[Any]:
 
 def as_text(column: pa.Array) -> pa.Array:
     """Return a column as cells; nulls stay null."""
-    kind = (column := _unwrapped(column)).type
+    column = _unwrapped(column)
+    kind = column.type
     if kind == JSON:
         text = pc.if_else(pc.equal(column.storage, "null"), None, column.storage)
-        bare, escaped = pc.ascii_trim(text, '"'), matching(text, r'^".*\\')
-        return rewritten(bare, escaped, lambda _: each(json.loads, text.take(escaped)))
+        escaped = matching(text, r'^".*\\')
+        return replaced(pc.ascii_trim(text, '"'), escaped, each(json.loads, text.take(escaped)))
     if pa.types.is_nested(kind):
         return _nested(column)
     if pa.types.is_date32(kind) or (pa.types.is_timestamp(kind) and kind.unit != "ns"):
@@ -133,24 +152,27 @@ def as_text(column: pa.Array) -> pa.Array:
 
 def as_json(column: pa.Array) -> pa.Array:
     """Return each value of a column in JSON, which has no NaN."""
-    kind = (column := _unwrapped(column)).type
+    column = _unwrapped(column)
+    kind = column.type
     text = column.storage if kind == JSON else as_text(column)
     bare = (pa.types.is_integer, pa.types.is_boolean, pa.types.is_decimal, pa.types.is_nested)
     if pa.types.is_floating(kind):
         text = each(lambda x: quote(x if math.isfinite(x) else quote(x)), text.cast(pa.float64()))
     elif kind != JSON and not any(is_kind(kind) for is_kind in bare):
         rows = matching(text, r'[\x00-\x1f"\\]')
-        text = rewritten(concatenated('"', text, '"'), rows, lambda _: each(quote, text.take(rows)))
+        text = replaced(concatenated('"', text, '"'), rows, each(quote, text.take(rows)))
     return text.fill_null("null")
 
 
 def _unwrapped(column: pa.Array) -> pa.Array:
+    """Return the plain values under an extension type or a dictionary."""
     if isinstance(column, pa.ExtensionArray) and column.type not in (JSON, pa.uuid()):
         return column.storage.cast(pa.bool_()) if column.type == pa.bool8() else column.storage
     return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
 
 
 def _nested(column: pa.Array) -> pa.Array:
+    """Return records, maps and lists as JSON."""
     if pa.types.is_struct(column.type):
         fields = zip(column.type, column.flatten(), strict=True)
         members = [concatenated(f"{quote(key.name)}: ", as_json(cells)) for key, cells in fields]
@@ -172,11 +194,11 @@ def _times(column: pa.Array) -> pa.Array:
     counts = column.view(f"int{column.type.bit_width}").fill_null(0).to_numpy()
     times = counts.astype(f"datetime64[{getattr(column.type, 'unit', 'D')}]")
     is_far = (times < np.datetime64("-9999-01-01")) | (times >= np.datetime64("10000-01-01"))
-    zone, end = "Z" if getattr(column.type, "tz", None) else "", np.iinfo(counts.dtype).max
-    endless = {end: "infinity", -end: "-infinity"}
+    zone = "Z" if getattr(column.type, "tz", None) else ""
+    endless = {np.iinfo(counts.dtype).max: "infinity", -np.iinfo(counts.dtype).max: "-infinity"}
     far = [endless.get(counts[row], f"{times[row]!s}{zone}") for row in np.flatnonzero(is_far)]
     near = pc.if_else(is_far, None, column).cast(pa.string())
-    return rewritten(near, np.flatnonzero(is_far), lambda _: pa.array(far))
+    return replaced(near, np.flatnonzero(is_far), pa.array(far))
 
 
 def _spelt(value: Any) -> str:

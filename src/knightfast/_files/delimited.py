@@ -5,11 +5,10 @@ names any, the one in which the most is understood does.
 """
 
 import re
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from statistics import mode
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,14 +16,16 @@ import pyarrow.compute as pc
 
 from knightfast._errors import counted, shown
 from knightfast._files import batches, roles
-from knightfast._files.batches import Say, Source, matching
+from knightfast._files.batches import Reading, Say, Source, matching
 from knightfast._files.roles import BOARD, POSITION, SQUARE, Kind
 from knightfast._native import split_cells
 
 SPACES, WHOLE_LINE, LABELLED = BY_LINE = ("white space", "none", "before a FEN")
 """The separators of `g2 a8` lines, of EPD lines, and of `start: FEN` lines."""
 
-_LONGEST_ROW, _MOST_COLUMNS, _SAMPLE_BYTES = 1 << 20, 16_384, 1 << 17
+_LONGEST_ROW = 1 << 20
+_MOST_COLUMNS = 16_384
+_SAMPLE_BYTES = 1 << 17
 _COMMENT = r"^[ \t]*[#%]"
 _LABEL = rf"{_COMMENT}(\d|\w*[,;|]\S|\w+(\t\S| +({SQUARE} +{SQUARE}|{BOARD})))"  # as in `#1 g2 a8`
 _ROUTE = rf"^({SQUARE})(?: *(?:-*>|=>|→) *({SQUARE})\b|(?: *[-\x{{2013}}] *)?({SQUARE})$)"
@@ -37,55 +38,53 @@ _MISTYPED = r"(?:[a-hA-H]?\d\d?|[a-zA-Z](?:9|\d\d)) *+$|(?:\w++/){4}"
 _NEARLY_A_QUESTION = re.compile(rf" *+(?:{_MISTYPED}|(?:1\. ?|N|{SQUARE})?{SQUARE}\b)")
 
 
-class Split(NamedTuple):
-    """Some rows of a text. Each field is an array with an item for each row."""
+class Split:
+    """The first rows of some whole lines. Each attribute is an array with an item for each row."""
 
-    cells: pa.ListArray
-    texts: pa.StringArray
-    lines: Any
-    line_counts: Any
-    is_filled: Any
-    has_open_quote: Any
-    is_comment: Any
+    def __init__(self, data: Any, separator: str, most: int, line: int, is_last: bool) -> None:
+        by_line = separator in BY_LINE
+        text, ends, table = split_cells(data, ord("\n" if by_line else separator), most, is_last)
+        counts, bounds, lines, filled, unclosed = np.frombuffer(table, "5i4").T.copy()
+        self.is_filled = filled[1:] > 0
+        self.has_open_quote = unclosed[1:] > 0
+        self.lines = line + lines[:-1].astype(np.int64)
+        self.line_counts = np.diff(lines)
+        self.sizes = np.diff(bounds)
+        self.texts = pa.StringArray.from_buffers(len(lines) - 1, *map(pa.py_buffer, (bounds, data)))
+        cells = pa.StringArray.from_buffers(counts[-1], pa.py_buffer(ends), pa.py_buffer(text))
+        self.cells = _cut(cells, separator) if by_line else pa.ListArray.from_arrays(counts, cells)
+
+    def are_comments(self) -> Any:
+        rows = batches.beginning(self.texts, b"#% \t", _COMMENT, unless=_LABEL)
+        return np.isin(np.arange(len(self.texts)), rows)
 
 
 def read_rows(blocks: Iterable[bytes], separator: str, width: int) -> Iterator[Split]:
     """Yield a batch's rows at a time. Memory stays bounded whatever the text holds."""
     data, line = b"", 1
+    most = batches.most_rows(width)
     for block in chain(filter(None, blocks), [b""]):
         data += block or b"\n"
         # A final CR may be half of a CRLF, so it waits for the next block.
         while end := max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1:
-            rows = _split(memoryview(data)[:end], separator, width, line, is_last=not block)
-            if not len(sizes := pc.binary_length(rows.texts).to_numpy()):
+            rows = Split(memoryview(data)[:end], separator, most, line, is_last=not block)
+            if not len(rows.texts):
                 break
-            for row in np.flatnonzero(sizes > _LONGEST_ROW):
-                _check_length(rows.texts[row].as_py().encode(), rows.lines[row])
+            longest = rows.sizes.argmax()
+            _check_length(rows.sizes[longest], rows.lines[longest])
             yield rows
-            data, line = data[sizes.sum() :], line + int(rows.line_counts.sum())
-        _check_length(data, line)
+            data = data[rows.sizes.sum() :]
+            line += int(rows.line_counts.sum())
+        _check_length(len(data), line)
 
 
-def _check_length(row: bytes, line: int) -> None:
-    if len(row.removesuffix(b"\n").removesuffix(b"\r")) > _LONGEST_ROW:
-        is_quoted = len(row.splitlines()) > 1
-        fault = "opens a quote that is not closed within" if is_quoted else "is longer than"
-        raise ValueError(f"line {line} {fault} 1 MiB, the limit for a row")
-
-
-def _split(data: Any, separator: str, width: int, line: int = 1, is_last: bool = True) -> Split:
-    byte, most = ord("\n" if separator in BY_LINE else separator), batches.most_rows(width)
-    text, cell_ends, table = split_cells(data, byte, most if width else len(data), is_last)
-    counts, ends, lines, filled, unclosed = np.frombuffer(table, "5i4").T.copy()
-    cells = pa.StringArray.from_buffers(counts[-1], *map(pa.py_buffer, (cell_ends, text)))
-    texts = pa.StringArray.from_buffers(len(ends) - 1, *map(pa.py_buffer, (ends, data)))
-    rows = _cut(cells, separator) if byte == ord("\n") else pa.ListArray.from_arrays(counts, cells)
-    numbers = line + lines[:-1].astype(np.int64)
-    comments = np.isin(np.arange(len(texts)), matching(texts, _COMMENT, b"#% \t", _LABEL))
-    return Split(rows, texts, numbers, np.diff(lines), filled[1:] > 0, unclosed[1:] > 0, comments)
+def _check_length(size: int, line: int) -> None:
+    if size > _LONGEST_ROW + len("\r\n"):
+        raise ValueError(f"line {line} is longer than 1 MiB, the limit, or leaves a quote open")
 
 
 def _cut(lines: pa.StringArray, separator: str) -> pa.ListArray:
+    """Cut lines that have no character for a separator. NULs are dropped, so one can mark a cut."""
     lines = pc.replace_substring(lines, "\0", "")
     if separator == LABELLED:
         lines = pc.replace_substring_regex(lines, rf"\s*({POSITION})", "\0\\1", max_replacements=1)
@@ -103,12 +102,14 @@ class _Row:
 
     def __init__(self, rows: Split, index: int, sure_names: set[str]) -> None:
         self.cells: list[str] = rows.cells[index].values[: _MOST_COLUMNS + 1].to_pylist()
-        self.text, self.line = rows.texts[index].as_py().strip(), int(rows.lines[index])
-        self.kinds, self.plain = [*map(roles.kind_of, self.cells)], [*map(roles.plain, self.cells)]
+        self.text = rows.texts[index].as_py().strip()
+        self.line = int(rows.lines[index])
+        self.kinds = list(map(roles.kind_of, self.cells))
+        self.plain = list(map(roles.plain, self.cells))
         self.names = {n for n in self.plain if n in sure_names or roles.suggested_roles(n)}
-        self.questions, sure = self.count(Kind.SQUARE, Kind.FEN), len(self.names & sure_names)
-        # A row of data may have a cell like "knight".
-        has_numbers = sure < 2 <= self.count(Kind.INDEX, Kind.NUMBER)
+        self.questions = self.count(Kind.SQUARE, Kind.FEN)
+        sure = len(self.names & sure_names)  # a row of data may have one cell like "knight"
+        has_numbers = sure < 2 and self.count(Kind.INDEX, Kind.NUMBER) >= 2
         self.is_data = self.questions > sure or has_numbers or bool(re.search(BOARD, self.text))
 
     def count(self, *kinds: Kind) -> int:
@@ -127,31 +128,39 @@ class _Row:
         return all(len(row.cells) == len(self.cells) + 1 for row in rows) and sum(gains) > 0
 
 
+def _first_rows(head: bytes, separator: str, skip: int, sure_names: set[str]) -> list[_Row]:
+    """Return a sample of the rows below line `skip`, without empty ones and comments."""
+    split = Split(head + b"\n", separator, len(head) + 1, line=1, is_last=True)
+    is_comment = split.are_comments()
+    wanted = np.flatnonzero(split.is_filled & ~is_comment & (split.lines > skip))
+    count = np.searchsorted(split.sizes[wanted].cumsum(), _SAMPLE_BYTES).clip(4, roles.SAMPLE_ROWS)
+    rows = [_Row(split, index, sure_names) for index in wanted[:count]]
+    if rows and wanted[0] and is_comment[wanted[0] - 1] and separator not in BY_LINE:
+        above = _Row(split, wanted[0] - 1, sure_names)
+        if above.names and len(above.cells) >= max(len(rows[0].cells), 2):
+            rows.insert(0, above)  # a header as NumPy writes it: `# start,end`
+    return rows
+
+
 class _Cut:
     """The first rows of a text under one separator: titles, a header, and the sample below."""
 
-    def __init__(self, separator: str, head: bytes, flags: Namespace, skip: int = 0) -> None:
-        self.separator, self._flags, sure_names = separator, flags, roles.sure_names(flags)
-        split = _split(head + b"\n", separator, 0)
-        wanted = np.flatnonzero(split.is_filled & ~split.is_comment & (split.lines > skip))
-        sizes = pc.binary_length(split.texts).to_numpy()[wanted[: roles.SAMPLE_ROWS]].cumsum()
-        rows = [_Row(split, i, sure_names) for i in wanted[: max(sum(sizes < _SAMPLE_BYTES), 4)]]
-        if rows and wanted[0] and split.is_comment[wanted[0] - 1] and separator not in BY_LINE:
-            above = _Row(split, wanted[0] - 1, sure_names)
-            if above.names and len(above.cells) >= max(len(rows[0].cells), 2):
-                rows.insert(0, above)  # a header as NumPy writes it: `# start,end`
-
-        self.header = header = self._named_header(rows) or self._unknown_header(rows)
-        # Without a header nothing is a title, but a contest's input begins with its count of rows.
-        has_count = len(rows) > 1 and rows[0].text.isdecimal()
-        has_count = has_count and (len(rows[1].cells) > 1 or rows[1].kinds == [Kind.FEN])
-        top = rows.index(header) + 1 if header else int(has_count)
-        self.titles, self.sample = [row for row in rows[:top] if row is not header], rows[top:]
+    def __init__(self, separator: str, head: bytes, reading: Reading, skip: int = 0) -> None:
+        self.separator, self._chosen = separator, reading.columns
+        rows = _first_rows(head, separator, skip, roles.sure_names(reading))
+        self.header = self._named_header(rows) or self._unknown_header(rows)
+        top = 0
+        if self.header:
+            top = rows.index(self.header) + 1
+        elif len(rows) > 1 and rows[0].text.isdecimal():  # a contest's input counts its rows
+            top = 1 if len(rows[1].cells) > 1 or rows[1].kinds == [Kind.FEN] else 0
+        self.titles = [row for row in rows[:top] if row is not self.header]
+        self.sample = rows[top:]
         self.skip = rows[top - 1].line if top else skip
-        self.widths = [len(row.cells) for row in rows[max(top - 1, 0) if header else top :]] or [0]
+        self.widths = [len(row.cells) for row in (self.header, *self.sample) if row] or [0]
         self.width = mode(reversed(self.widths)) if separator == SPACES else max(self.widths)
-        if header:
-            self.width = len(header.cells) + header.is_one_short(self.sample)
+        if self.header:
+            self.width = len(self.header.cells) + self.header.is_one_short(self.sample)
 
     def _named_header(self, rows: list[_Row]) -> _Row | None:
         """Return the row, above the first question, that names the most roles."""
@@ -180,19 +189,18 @@ class _Cut:
 
     def merit(self) -> tuple[int, ...]:
         """Rank this cut: each item decides only where those before it tie."""
-        names, is_spaced = len(self.header.names) if self.header else 0, self.separator == SPACES
+        names = len(self.header.names) if self.header else 0
+        is_spaced = self.separator == SPACES
         questions = [row for row in self.sample if row.questions]
         is_table = all(re.search("[,;|\t]", row.text) for row in self.sample)
         is_prose = is_table and not names and self.sample[:1] != questions[:1]
-        if is_spaced and (is_prose or "moves" in self._flags.columns):  # in which e4 is a word
+        if is_spaced and (is_prose or "moves" in self._chosen):  # in which e4 is a word
             questions = []
-        numbers = [int(choice) for choice in self._flags.columns.values() if choice.isdecimal()]
         return (
             0 if is_spaced else names,
             sum(_understood(cell) for row in questions for cell in row.cells),
             sum(row.questions for row in questions),
             names,
-            max(self.widths) >= max(numbers, default=0),
             min(self.widths) > 1 and not is_spaced,
         )
 
@@ -201,7 +209,7 @@ class _Cut:
         rows = [row for row in self.sample if _FEN.match(row.text)]
         if not rows or self.width == 1:
             return bool(rows) and not (self.header and suffix in (".csv", ".tsv"))
-        if (self.header and self.header.names) or self._flags.columns.keys() - {"fen"}:
+        if (self.header and self.header.names) or self._chosen.keys() - {"fen"}:
             return False
         if suffix in (".epd", ".fen") or self.separator == SPACES:
             return True
@@ -215,13 +223,13 @@ class _Cut:
         is_table = self.separator == SPACES and len(set(self.widths)) == 1
         fens = filter(None, (_FEN.search(row.text) for row in self.sample))
         bare = [fen[0] for fen in fens if fen.start() and fen.string[fen.start() - 1] != '"']
-        is_free = not self.header and self._flags.columns.keys() <= {"fen"}
+        is_free = not self.header and self._chosen.keys() <= {"fen"}
         return is_free and any(" " in fen or not is_table for fen in bare)
 
 
 def _understood(cell: str) -> int:
     """Count the characters of a cell that are part of a question, less any separators."""
-    if fen := _FEN.match(cell := cell.strip(roles.BLANKS)):
+    if fen := _FEN.match(cell.strip(roles.BLANKS)):
         return fen.end()
     is_known = roles.kind_of(cell) in (Kind.SQUARE, Kind.TARGET, Kind.MASK)
     return sum(map(str.isalnum, cell)) if is_known and not re.search("[;|]", cell) else 0
@@ -231,44 +239,45 @@ def _are_numbered(names: list[str]) -> bool:
     """Tell names such as `0,1` and `V1,V2`, which programs give to columns that have none."""
     names = names[1:] if names[0] == "" else names  # above the index
     stem = names[0][:-1]
-    firsts = (0, 1) if stem.isidentifier() else () if stem else (0,)
-    return any(names == [f"{stem}{first + n}" for n in range(len(names))] for first in firsts)
+    runs = ([f"{stem}{first + n}" for n in range(len(names))] for first in (0, 1))
+    return names in runs if stem.isidentifier() else names == list(map(str, range(len(names))))
 
 
-def _best_cut(head: bytes, suffix: str, flags: Namespace) -> _Cut:
+def _best_cut(head: bytes, suffix: str, reading: Reading) -> _Cut:
     if declared := re.match(_DECLARATION, head):
-        return _Cut(declared[1].decode(), head, flags, len(declared[0].splitlines()))
-    cut = max((_Cut(separator, head, flags) for separator in (*",\t;|", SPACES)), key=_Cut.merit)
+        return _Cut(declared[1].decode(), head, reading, skip=len(declared[0].splitlines()))
+    separators = [",", *(each for each in "\t;|" if ord(each) in head), SPACES]
+    cut = max((_Cut(each, head, reading) for each in separators), key=_Cut.merit)
     is_epd = cut.is_epd(suffix)
     if (is_epd or cut.separator == SPACES or cut.width == 1) and cut.has_labels():
-        return _Cut(LABELLED, head, flags)
-    return _Cut(WHOLE_LINE, head, flags) if is_epd else cut
+        return _Cut(LABELLED, head, reading)
+    return _Cut(WHOLE_LINE, head, reading) if is_epd else cut
 
 
-def read_delimited(name: str, blocks: Iterator[bytes], flags: Namespace, say: Say) -> Source:
-    """Find the separator and the header in the first block of a text, and return its rows."""
-    _check_length((head := next(blocks)).splitlines()[0], 1)
-    cut = _best_cut(head, batches.suffix_of(name), flags)
+def read_delimited(name: str, head: bytes, rest: Any, reading: Reading, say: Say) -> Source:
+    """Find the separator and the header in the head of a text, and return all its rows."""
+    suffix = batches.suffix_of(name)
+    cut = _best_cut(head, suffix, reading)
     if not 0 < cut.width <= _MOST_COLUMNS:
-        fault = f"over {_MOST_COLUMNS:,} columns, the limit" if cut.width else "no rows at its top"
+        fault = f"over {_MOST_COLUMNS:,} columns, the limit" if cut.width else "no rows"
         raise ValueError(f"{name} holds {fault}")
     for row in [] if cut.header else cut.sample:
         if len(row.names) > 1 + row.questions and len(row.cells) == cut.width:
             raise ValueError(f"line {row.line} looks like the header; remove the rows above it")
-    if titles := [row.text.strip(' \t,;|"') for row in cut.titles]:
-        above = f"{counted(len(titles), 'title row')} above the header:"
-        say(f"dropped {above if cut.header else 'the first line,'} {shown(titles[0])}")
+    if cut.titles:
+        say(f"dropped {counted(len(cut.titles), 'line')} at the top: {shown(cut.titles[0].text)}")
     names = cut.header.cells if cut.header else []
     if 0 < len(names) < cut.width:
         say("the header is one cell short: reading column 1 as row names, as R writes them")
 
     def read() -> Iterator[pa.RecordBatch]:
         comments, open_quotes = batches.Places(), batches.Places()
-        for rows in read_rows(chain([head], blocks), cut.separator, cut.width):
+        for rows in read_rows(chain([head], rest), cut.separator, cut.width):
             is_kept = rows.is_filled & (rows.lines > cut.skip)
             if cut.separator in BY_LINE or not cut.header:
-                comments.add(rows.lines[rows.is_comment])
-                is_kept &= ~rows.is_comment
+                is_comment = rows.are_comments()
+                comments.add(rows.lines[is_comment])
+                is_kept &= ~is_comment
             open_quotes.add(rows.lines[rows.has_open_quote & is_kept])
             yield _batch(rows, np.flatnonzero(is_kept), cut)
         if comments.count:
@@ -278,30 +287,39 @@ def read_delimited(name: str, blocks: Iterator[bytes], flags: Namespace, say: Sa
 
     schema = pa.schema((each, "str") for each in [""] * (cut.width - len(names)) + names)
     separator = "," if cut.separator in BY_LINE else cut.separator
-    return Source("csv", schema, read(), "line", separator, has_header=bool(names))
+    kind = "tsv" if separator == "\t" and suffix != ".csv" else "csv"  # CSV may have tabs too
+    return Source(kind, schema, read(), "line", separator, has_header=bool(names))
 
 
 def _batch(rows: Split, kept: batches.Rows, cut: _Cut) -> pa.RecordBatch:
     """Pad the short rows. The long ones are faults, and keep the excess in their last cell."""
-    width, cells, bounds = cut.width, rows.cells.values, rows.cells.offsets.to_numpy()
-    widths, indices = np.diff(bounds)[kept], np.arange(width, dtype=np.int32)[:, None]
-    places = bounds[kept] + indices
+    width = cut.width
+    cells, bounds = rows.cells.values, rows.cells.offsets.to_numpy()
+    widths = np.diff(bounds)[kept]
+    indices = np.arange(width, dtype=np.int32)[:, None]
+    places = bounds[kept] + indices  # for each column, where its cells are
     if (widths < width).any():
-        cells, places[indices >= widths] = pa.concat_arrays([cells, pa.array([""])]), len(cells)
-    columns, long = list(map(cells.take, places)), np.flatnonzero(widths > width)
+        places[indices >= widths] = len(cells)
+        cells = pa.concat_arrays([cells, pa.array([""])])
+    columns = [pa.DictionaryArray.from_arrays(each, cells, safe=False) for each in places]
+    long = np.flatnonzero(widths > width)
     if all(row.kinds[width:] == [Kind.BLANK] for row in cut.sample):  # rows end in a separator
-        empty = long[matching(cells.take(places[-1, long] + 1), r"^\s*$")]
-        long = np.setdiff1d(long, empty[widths[empty] == width + 1])
+        is_blank = [not cell.strip() for cell in cells.take(places[-1, long] + 1).to_pylist()]
+        long = long[~np.array(is_blank, bool) | (widths[long] > width + 1)]
     gap = " " if cut.separator in BY_LINE else cut.separator
-    excess = batches.each(lambda row: gap.join(row[width - 1 :]), rows.cells.take(kept[long]))
-    columns[-1] = batches.rewritten(columns[-1], long, lambda _: excess)
+    if len(long):
+        excess = batches.each(lambda row: gap.join(row[width - 1 :]), rows.cells.take(kept[long]))
+        columns[-1] = batches.replaced(batches.as_text(columns[-1]), long, excess)
     faults = {row: f"{widths[row]} cells for {counted(width, 'column')}" for row in long.tolist()}
-
-    # Two stray quotes make a well-formed cell of all that lies between them.
-    question = rf" *+(?:{SQUARE}|{BOARD}[^{(sep := re.escape(gap))}\r\n]*+) *+"
-    like_rows = re.compile(rf"{sep}{question}[{sep}\r\n]|[\r\n]{question}(?:{sep}|$)")
     for row in np.flatnonzero(rows.line_counts[kept] > 1).tolist():
-        wide = (cell for cell in rows.cells[kept[row]].as_py() if cell.count(gap) >= width - 1)
-        if any(len(cell.splitlines()) > 1 and like_rows.search(cell) for cell in wide):
+        if any(_holds_rows(cell, gap, width) for cell in rows.cells[kept[row]].as_py()):
             faults[row] = "two stray quotes have joined several rows into this one; remove them"
     return batches.batch_of(columns, rows.lines[kept], faults)
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Tell what lies between two stray quotes, which makes a well-formed cell, from a long note."""
+    gap = re.escape(separator)
+    question = rf" *+(?:{SQUARE}|{BOARD}[^{gap}\r\n]*+) *+"
+    like_rows = re.search(rf"{gap}{question}[{gap}\r\n]|[\r\n]{question}(?:{gap}|$)", cell)
+    return bool(like_rows) and cell.count(separator) >= width - 1 and len(cell.splitlines()) > 1

@@ -6,9 +6,9 @@ have no names or only numbers, the cells alone. The last two are announced.
 
 import json
 import re
-from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from enum import Enum
 from functools import lru_cache
 from itertools import chain
@@ -19,11 +19,12 @@ import pyarrow.compute as pc
 
 from knightfast._errors import RowError, RowTypeError, refusal, shown
 from knightfast._files import batches
-from knightfast._files.batches import Say, Source, as_text, matching, rewritten
+from knightfast._files.batches import Reading, Say, Source, as_text, beginning, replaced
 from knightfast._native import TARGETS
-from knightfast._squares import NAMES
+from knightfast._tables import SQUARE_NAMES, Question
 
-SAMPLE_ROWS, _MOST_INNER_KEYS, _NAMES_SHOWN = 200, 4096, 12
+SAMPLE_ROWS = 200
+_MOST_INNER_KEYS = 4096
 BLANKS = " \t\r\n\0\x1a\xa0\ufeff"  # old programs end lines with NUL, and files with Ctrl-Z
 
 PROPER_NAMES = {
@@ -50,38 +51,37 @@ _MOVE = r"(?:\d++\.++ *+)?(?:[NBRQK]?[a-h]?[1-8]?[-x]?[a-h][1-8]=?\w?|[O0](?:-[O
 # A list as JSON, Python, NumPy or SQL writes it; but not a file and a rank, or a board of flags.
 _LIST = r"^\s*(\[[^][{}]*\]|\{[^][{}]*\}|(set)?\([^][{}]*\))\s*$"
 _NO_LIST = r"^\s*\(\s*[0-9]+\s*,\s*[0-9]+\s*\)|^\W*([01]\.?0?\W+){64}$"
+_LIST_MARKS = r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]"""
 _ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
 _DECIMAL = r"^\s*+([+-]?[0-9]{1,20})(?:\.00++)?\s*+$"
 _NUMBERS = pa.array(map(str, range(64)))
 _FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
-_LOST_MASKS = {
-    r"[+-]?\d++(\.\d*+|([.,]\d*+)?e[+-]?\d++)": _FLOAT_ADVICE,
-    r"na|#?n/a|nan|null|none|\\n": "for no blockers leave the cell empty (in R, write with na='')",
-}
+_NO_NAMES = "there is no header, and bare numbers are never taken for squares"
+_FLOAT = r"[+-]?\d++(\.\d*+|([.,]\d*+)?e[+-]?\d++)"
 
 
 class Kind(Enum):
     """What a cell seems to hold: the first of these that it matches."""
 
     BLANK = r"(?:\[\])?"
-    FEN = rf"(?s:(?:{POSITION}).*)"
+    FEN = rf"(?:{POSITION}).*"
     SQUARE = SQUARE
     TARGET = f"(?i:{'|'.join(TARGETS)})"
     MASK = rf"""0[xX][0-9a-fA-F]{{1,16}}|[\[({{'"]*+(?:{SQUARE}(?:[ ,;|'"]++|\b))++[\])}}]?"""
     INDEX = r"(?:[1-5]?[0-9]|6[0-3])(?:\.0)?"
     NUMBER = r"[+-]?[0-9]++|\[[0-9, ]++\]"
     MOVE = _MOVE
-    MOVES = rf"""(?s)(?:\[\w++ ".*?\]\s*+)*+[\['"]*+{_MOVE}(?:[\s,'"]|\{{[^}}]*+\}})++{_MOVE}.*"""
-    OTHER = "(?s:.*)"
+    MOVES = rf"""(?:\[\w++ ".*?\]\s*+)*+[\['"]*+{_MOVE}(?:[\s,'"]|\{{[^}}]*+\}})++{_MOVE}.*"""
+    OTHER = ".*"
 
 
+_KINDS = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind), re.DOTALL)
 _MASKS = (Kind.MASK, Kind.SQUARE, Kind.NUMBER, Kind.INDEX)
 _ENDS = (Kind.SQUARE, Kind.TARGET, Kind.MASK)
 
 
-@lru_cache(1024)
 def kind_of(cell: str) -> Kind:
-    return next(kind for kind in Kind if re.fullmatch(kind.value, cell.strip(BLANKS)))
+    return Kind[_KINDS.fullmatch(cell.strip(BLANKS)).lastgroup]  # type: ignore[misc, union-attr]
 
 
 def plain(name: str) -> str:
@@ -95,9 +95,9 @@ def suggested_roles(name: str) -> set[str]:
     return {role for role, synonyms in _SYNONYMS.items() if tidy in synonyms.split()}
 
 
-def sure_names(flags: Namespace) -> set[str]:
+def sure_names(reading: Reading) -> set[str]:
     """Return the names that need no confirming: the proper ones, and those that flags give."""
-    given = map(plain, (*flags.columns.values(), *flags.ignore_column))
+    given = map(plain, (*reading.columns.values(), *reading.ignored))
     return {name for name in given if not name.isdecimal()}.union(*PROPER_NAMES.values())
 
 
@@ -108,9 +108,9 @@ class Column:
         self.index, self.keys, self.type = index, keys, first.type
         self.name = name and ".".join([name, *keys])
         self.cells = [cell or "" for cell in as_text(first).to_pylist()]
-        self.plain, self.kinds = plain(self.name or ""), Counter(map(kind_of, self.cells))
+        self.plain = plain(self.name or "")
+        self.kinds = Counter(map(kind_of, self.cells))
         self.label = f"column {index + 1}" if name is None else f"the column {shown(self.name)}"
-        self.choice = self.name if re.fullmatch(r"[^\W\d][\w.]*", self.name or "") else index + 1
         self.numbers = [int(n) for cell in self.cells for n in re.findall(_DECIMAL, cell)]
         self.has_large_numbers = any(number not in range(64) for number in self.numbers)
 
@@ -122,6 +122,7 @@ class Column:
 
 
 def _flattened(value: Any, *above: str) -> dict[tuple[str, ...], Any]:
+    """Return the values inside nested records, by the keys that lead to them."""
     if not isinstance(value, dict):
         return {above: value} if above else {}
     return {k: v for key, item in value.items() for k, v in _flattened(item, *above, key).items()}
@@ -131,51 +132,66 @@ def _inner(rows: Iterable[dict[tuple[str, ...], Any]], keys: tuple[str, ...]) ->
     return batches.JSON.wrap_array(pa.array([json.dumps(row.get(keys)) for row in rows], "str"))
 
 
+def _columns(source: Source, first: pa.RecordBatch) -> list[Column]:
+    """Return the columns of a table, and after them the keys inside its JSON values."""
+    first = first[: min(SAMPLE_ROWS, batches.most_rows(8 * first.num_columns))]
+    names = source.schema.names if source.has_header else [None] * len(source.schema)
+    columns = [Column(first[index], index, name) for index, name in enumerate(names)]
+    if source.format == "jsonl":
+        for index, name in enumerate(names):
+            rows = list(map(_flattened, batches.parsed(first[index])))
+            found = list(dict.fromkeys(chain(*rows)))[: _MOST_INNER_KEYS // len(names)]
+            columns += [Column(_inner(rows, keys), index, name, *keys) for keys in found]
+    return columns
+
+
 class Roles(dict[str, Column]):
     """The column of each role. Making it raises unless the table asks one clear question."""
 
-    def __init__(self, source: Source, first: pa.RecordBatch, flags: Namespace, say: Say) -> None:
-        self._has_header, self._flags, self.plies = source.has_header, flags, flags.plies
-        first = first[: min(SAMPLE_ROWS, batches.most_rows(8 * first.num_columns))]
-        names = source.schema.names if source.has_header else [None] * len(source.schema)
-        self._all = [Column(first[index], index, name) for index, name in enumerate(names)]
-        for index in range(len(names)) if source.format == "jsonl" else ():
-            rows = list(map(_flattened, batches.parsed(first[index])))
-            for keys in [*dict.fromkeys(chain(*rows))][: _MOST_INNER_KEYS // len(names)]:
-                self._all.append(Column(_inner(rows, keys), index, names[index], *keys))
-
-        nameless = "there is no header, and bare numbers are never taken for squares"
-        self._names = f"the columns are {_listed(self._all)}" if self._has_header else nameless
-        ignored = {c for choice in flags.ignore_column for c in self._chosen("ignore", choice)}
+    def __init__(self, source: Source, first: Any, reading: Reading, asked: Question, say: Say):
+        self.question = asked
+        self._all = _columns(source, first)
+        self._names = f"the columns are {_listed(self._all)}" if source.has_header else _NO_NAMES
+        ignored = {c for choice in reading.ignored for c in self._chosen("ignore", choice)}
         self._free = [column for column in self._all if column not in ignored]
-        for role, choice in flags.columns.items():
+        for role, choice in reading.columns.items():
             self._give(role, self._chosen(role, choice))
         self._by_name()
-        if not self._has_header or not self.keys() & {"fen", "start", "moves"}:
+        if not source.has_header or not self.keys() & {"fen", "start", "moves"}:
             self._by_content()
         is_puzzles = self._as_puzzles()
-        self._check()
-        if guessed := ", ".join(self._guesses()):
-            rest = "; the rest are only copied" if self._free else ""
-            say(f"reading {guessed}" if self._has_header else f"no header: reading {guessed}{rest}")
-        if is_puzzles and flags.plies is None:
+        self._check(reading)
+        guesses = [
+            f"{column.label} as {role}"
+            for role, column in sorted(self.items(), key=lambda item: item[1].index)
+            if role not in reading.columns and column.plain not in PROPER_NAMES.get(role, [role])
+        ]
+        if guesses:
+            say(f"{'' if source.has_header else 'no header: '}reading {', '.join(guesses)}")
+        if is_puzzles and asked.plies is None:
             say("playing the first move of each Lichess puzzle; --plies 0 takes the FEN as it is")
-            self.plies = 1
+            self.question = replace(asked, plies=1)
+
+    def header(self) -> pa.Schema:
+        """Return names for a table that has none."""
+        roles = {column.index: role for role, column in self.items()}
+        return pa.schema((roles.get(i, f"column_{i + 1}"), "str") for i in range(len(self._all)))
 
     @property
     def _has_positions(self) -> bool:
         return "fen" in self or "moves" in self
 
     def _chosen(self, role: str, choice: str) -> list[Column]:
+        """Return the columns that a flag names. The very name goes before one in another case."""
         if choice.isdecimal() and 1 <= int(choice) <= len(self._all):
             return [self._all[int(choice) - 1]]
-        if alike := [c for c in self._all if self._has_header and c.plain == plain(choice)]:
+        if alike := [c for c in self._all if c.name is not None and c.plain == plain(choice)]:
             return [column for column in alike if column.name == choice] or alike
         rule = f"a column's name or a number from 1 to {len(self._all)}"
         raise ValueError(refusal(f"--{role}-column", rule, choice, self._names))
 
     def _is_open(self, role: str) -> bool:
-        return role not in self and not (role == "start" and self._flags.each_knight)
+        return role not in self and not (role == "start" and self.question.each_knight)
 
     def _give(self, role: str, found: list[Column]) -> None:
         if not found or not self._is_open(role):
@@ -188,14 +204,15 @@ class Roles(dict[str, Column]):
         self[role] = self._free.pop(self._free.index(found[0]))
 
     def _by_name(self) -> None:
+        """Give each role to its proper name, or else to a synonym."""
         for role, names in PROPER_NAMES.items():
             proper = [column for column in self._free if column.plain in names]
             likely = [c for c in self._free if self._is_synonym(c, role)]
             # Without a position, "knight" may be a label of any kind.
             sure = [c for c in proper if c.plain != "knight" or self._has_positions]
-            if role != "end" or self._flags.target is None:
+            if role != "end" or self.question.target is None:
                 self._give(role, sure or likely or proper)
-        if self._has_positions and self._flags.side is None:
+        if self._has_positions and self.question.rules["side"] is None:
             self._give("side", [column for column in self._free if column.plain == "side"])
 
     def _is_synonym(self, column: Column, role: str) -> bool:
@@ -213,26 +230,22 @@ class Roles(dict[str, Column]):
         return not column.cells or column.holds(*fitting)
 
     def _by_content(self) -> None:
+        """Give the open roles, from left to right, to columns whose names say nothing."""
+
         def holding(*kinds: Kind, beside: Iterable[Kind] = ()) -> list[Column]:
             unnamed = (c for c in self._free if c.name is None or c.plain[-1:].isdigit())
             return [column for column in unnamed if column.holds(*kinds, beside=beside)]
 
         self._give("fen", holding(Kind.FEN))
-        wanted, target = list(filter(self._is_open, ("start", "end"))), self._flags.target
+        wanted = list(filter(self._is_open, ("start", "end")))
         squares = holding(*_ENDS) if self._has_positions else holding(Kind.SQUARE)
-        if not self._has_positions:
-            gaps = [c for c in squares if c.kinds[Kind.BLANK] or c.kinds[Kind.MASK]]
-            while len(squares) > len(wanted) and gaps:
-                squares.remove(gaps.pop())  # it is the blockers that come in none, one or several
-            if target is not None:  # no column need be the end, and one with lists is not
-                squares[1:] = [column for column in squares[1:] if not column.kinds[Kind.MASK]]
-        elif len(squares) == 1 and target is None and "end" in wanted:
-            wanted = ["end"]
+        if self._has_positions and len(squares) == 1 and not self.question.target:
+            wanted = wanted[-1:]  # the end, unless a flag has given that
+        elif not self._has_positions and (self.question.target or len(squares) > len(wanted)):
+            squares[1:] = [c for c in squares[1:] if not c.kinds[Kind.MASK]]  # lists are blockers
         if wanted and len(squares) > len(wanted):
-            raise ValueError(
-                f"columns {_listed(squares)} all hold squares, and no name tells them apart; "
-                "choose with --start-column, --end-column, --blocked-column or --ignore-column"
-            )
+            advice = "choose with --start-column, --end-column, --blocked-column or --ignore-column"
+            raise ValueError(f"columns {_listed(squares)} all hold squares; {advice}")
         for role, column in zip(wanted, squares, strict=False):
             self._give(role, [column])
         if not self._has_positions:
@@ -243,42 +256,37 @@ class Roles(dict[str, Column]):
         named = {re.sub(r"^.*\.|[\W_]", "", column.plain): column for column in self._all}
         found = [named.get(name) for name in ("puzzleid", "fen", "moves")]
         has_links = any("lichess.org/" in cell for c in self._all[3:] for cell in c.cells)
-        if not self._has_header and has_links and self._all[2].holds(Kind.MOVES):
+        if has_links and self._all[2].name is None and self._all[2].holds(Kind.MOVES):
             found[:] = self._all[:3]
         if not all(found) or found[1] is not self.get("fen"):
             return False
         self._give("moves", [column for column in self._free if column is found[2]])
         return self.get("moves") is found[2]
 
-    def _check(self) -> None:
-        flags, has_positions = self._flags, self._has_positions
+    def _check(self, reading: Reading) -> None:
+        has_positions = self._has_positions
         for column in self._free:
-            if (role := _could_give(column, has_positions)) and role not in self:
-                raise ValueError(
-                    f"{column.label} is not read; if it is part of the question, give "
-                    f"--{role}-column {column.choice}, and if not, --ignore-column {column.choice}"
-                )
-        if not has_positions and flags.for_positions:
-            raise ValueError(f"{flags.for_positions[0]} needs positions; give --fen-column")
+            role = _could_give(column, has_positions)
+            if role and role not in self:
+                is_word = re.fullmatch(r"[^\W\d][\w.]*", column.name or "")
+                choice = column.name if is_word else column.index + 1
+                ways = f"give --{role}-column {choice}, and if not, --ignore-column {choice}"
+                raise ValueError(f"{column.label} is not read; if the question needs it, {ways}")
+        if not has_positions and reading.for_positions:
+            raise ValueError(f"{reading.for_positions[0]} needs positions; give --fen-column")
         if not has_positions and "start" not in self:
             advice = "choose one with --start-column or --fen-column, or with --moves-column"
             raise ValueError(f"no start or fen column: {self._names}; {advice}")
-        if has_positions and "blocked" in self:
-            raise ValueError("a FEN has its own blockers; give --ignore-column for the others")
-        if has_positions and flags.for_squares:
-            raise ValueError(f"{flags.for_squares[0]} does not go with a FEN column")
-        if flags.plies and "moves" not in self:
+        if has_positions and ("blocked" in self or self.question.blocked or self.question.open_end):
+            advice = "give --ignore-column for a column of others, and no --blocked or --open-end"
+            raise ValueError(f"a FEN has its own blockers; {advice}")
+        if self.question.plies and "moves" not in self:
             raise ValueError("--plies needs moves to play; choose a column with --moves-column")
-        if flags.lacks_target and "end" not in self:
+        if reading.lacks_target and "end" not in self:
             advice = "choose one with --end-column, or give --target"
             raise ValueError(f"no end or target column: {self._names}; {advice}")
         if "blocked" in self:
             _check_masks(self["blocked"])
-
-    def _guesses(self) -> Iterable[str]:
-        for role, column in sorted(self.items(), key=lambda item: item[1].index):
-            if not (role in self._flags.columns or column.plain in PROPER_NAMES.get(role, [role])):
-                yield f"{column.label} as {role}"
 
     def columns_of(self, batch: pa.RecordBatch) -> dict[str, pa.Array]:
         """Return each role's cells, spelt as `knightfast.batch` takes them."""
@@ -289,15 +297,20 @@ class Roles(dict[str, Column]):
                 column = _inner(map(_flattened, batches.parsed(column)), found.keys)
             if pa.types.is_floating(column.type):  # pandas' way to save a column with gaps
                 column = pc.if_else(pc.is_nan(column), None, column)
-            text = _masks(column, found.has_large_numbers) if role == "blocked" else as_text(column)
-            text = _unlisted(text) if role == "end" and self._has_positions else text
-            columns[role] = _square_names(text) if role in ("start", "end") else text
+            if role == "blocked":
+                columns[role] = _masks(column, found.has_large_numbers)
+            elif role == "end" and self._has_positions:
+                columns[role] = _square_names(_unlisted(as_text(column)))
+            elif role in ("start", "end"):
+                columns[role] = _square_names(as_text(column))
+            else:
+                columns[role] = as_text(column)
         return columns
 
 
 def _listed(columns: list[Column]) -> str:
-    names = [shown(column.name or column.index + 1) for column in columns[:_NAMES_SHOWN]]
-    return ", ".join([*names, "..."] if len(columns) > _NAMES_SHOWN else names)
+    names = [shown(column.name or column.index + 1) for column in columns[:12]]
+    return ", ".join(names if len(names) == len(columns) else [*names, "..."])
 
 
 def _could_give(column: Column, has_positions: bool) -> str | None:
@@ -318,38 +331,33 @@ def _check_masks(column: Column) -> None:
     """Refuse decimal numbers that are probably not the masks that they spell."""
     tails = [int(str(abs(number))[15:]) for number in column.numbers if abs(number) >= 10**15]
     if len(tails) > 1 and not any(tails):
-        raise ValueError(
-            f"a spreadsheet has rounded the masks in {column.label}, which have only zeros after "
-            "their 15th digit; export them again from their source, as 0x hex"
-        )
+        advice = "only 15 digits are left, so export them again from their source, as 0x hex"
+        raise ValueError(f"a spreadsheet has rounded the masks in {column.label}; {advice}")
     is_bare = len(column.numbers) + column.kinds[Kind.BLANK] == len(column.cells)
     are_small = any(column.numbers) and not column.has_large_numbers
     if is_bare and are_small and column.type != pa.uint64():
-        raise ValueError(
-            f"the blockers in {column.label} are numbers below 64, which may be squares or masks; "
-            "write a square as e4 or [28], and a mask as 0x1c"
-        )
+        advice = "write a square as e4 or [28], and a mask as 0x1c"
+        raise ValueError(f"the small numbers in {column.label} may be squares or masks; {advice}")
 
 
 def _square_names(text: pa.Array) -> pa.Array:
     """Text has no integers, so there "6" is g1, and so is "6.0"."""
-
-    def named(some: pa.Array) -> pa.Array:
-        whole = pc.replace_substring_regex(pc.ascii_trim_whitespace(some), _ZERO_FRACTION, r"\1")
-        return pc.coalesce(pa.array(NAMES).take(pc.index_in(whole, _NUMBERS)), some)
-
-    return rewritten(text, matching(text, "", b" 0123456789"), named)
+    rows = beginning(text, b" 0123456789")
+    cells = text.take(rows)
+    whole = pc.replace_substring_regex(pc.ascii_trim_whitespace(cells), _ZERO_FRACTION, r"\1")
+    return replaced(text, rows, pc.coalesce(SQUARE_NAMES.take(pc.index_in(whole, _NUMBERS)), cells))
 
 
 def _unlisted(text: pa.Array) -> pa.Array:
-    def named(lists: pa.Array) -> pa.Array:
-        bare = pc.replace_substring_regex(lists, r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]""", " ")
-        items = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(bare))
-        names = pa.ListArray.from_arrays(items.offsets, _square_names(items.values))
-        # With a comma after it, the 99 of [99] is a bad square, and not a mask.
-        return pc.replace_substring_regex(pc.binary_join(names, " "), r"^([-+\d]\S*)$", r"\1,")
-
-    return rewritten(text, matching(text, _LIST, b" [{(s", unless=_NO_LIST), named)
+    """Turn lists of squares, such as `[17, 'c2']`, into names with spaces between."""
+    rows = beginning(text, b" [{(s", _LIST, unless=_NO_LIST)
+    bare = pc.replace_substring_regex(text.take(rows), _LIST_MARKS, " ")
+    items = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(bare))
+    names = pc.binary_join(
+        pa.ListArray.from_arrays(items.offsets, _square_names(items.values)), " "
+    )
+    # With a comma after it, the 99 of [99] is a bad square, and not a mask.
+    return replaced(text, rows, pc.replace_substring_regex(names, r"^([-+\d]\S*)$", r"\1,"))
 
 
 def _masks(column: pa.Array, has_large_numbers: bool) -> pa.Array:
@@ -371,7 +379,6 @@ def reason_for(error: RowError | RowTypeError, columns: Mapping[str, Any]) -> st
     if not isinstance(columns.get(role), pa.Array):
         return error.reason
     cell = str(columns[role][error.row].as_py() or "").strip()
-    for pattern, advice in _LOST_MASKS.items():
-        if role == "blocked" and re.fullmatch(pattern, cell, re.IGNORECASE):
-            return refusal(role, "a mask", cell, advice)
+    if role == "blocked" and re.fullmatch(_FLOAT, cell, re.IGNORECASE):
+        return refusal(role, "a mask", cell, _FLOAT_ADVICE)
     return error.reason if cell else f"{role} is empty"

@@ -1,13 +1,12 @@
 """CSV, TSV, JSON Lines and Parquet out."""
 
 import os
+import re
 import sys
-from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain
-from pathlib import PurePath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,24 +17,36 @@ from knightfast._files.batches import LINE, ORIGINAL, Source, as_text, concatena
 from knightfast._native import join_cells
 from knightfast._outputs import Sink, is_same_file, replacing
 
-FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
-FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
+_FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
+_FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 _NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".zip", ".xz", ".lz4", ".7z", ".feather", ".arrow", ".pgn"}
 
-_FORMULA_INITIALS = b"=+-@ \t\r\n\xef"  # the last begins the full-width signs
-_FORMULA = r"(?s)^(\s*[=\x{ff1d}]|([\t\r\n]\s*)?[-+@\x{ff0b}\x{ff0d}\x{ff20}]).*[\pL\pN]"
-_NUMBER = r"^\s*[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%? *$"
-_ROW_GROUP_BYTES, _EMPTY_ARRAY_BYTES = 32 << 20, 256
+_NUMBER = r"\s*+[+-](?=[.,]*+[0-9])[0-9.,]++([eE][+-]?[0-9]++)?%? *+\Z"
+_SIGN = r"\s*+[=\uff1d]|([\t\r\n]\s*+)?[-+@\uff0b\uff0d\uff20]"  # plain or of full width
+_FORMULA = re.compile(rf"(?!{_NUMBER})({_SIGN})[\W_]*+\w")
+_ROW_GROUP_BYTES = 32 << 20
 
 
-def open_output(flags: Namespace, stack: ExitStack) -> Any:
+class Writing(NamedTuple):
+    """What the command line says about the output."""
+
+    path: str
+    format: str | None
+    verbatim: bool
+    within: int | None
+    strict: bool
+    workers: int
+
+    def chosen_format(self) -> str | None:
+        return self.format or _FORMATS.get(suffix_of(self.path))
+
+
+def open_output(writing: Writing, stack: ExitStack) -> Any:
     """Open a file to replace, a device, a pipe or `-`; compressed if its name says so."""
-    path, suffix = flags.output, PurePath(flags.output).suffix.lower()
-    if not flags.format and (refused := {suffix, suffix_of(path)} & _NOT_WRITTEN):
-        raise ValueError(f"{refused.pop()} files are not written; use .csv, .jsonl or .parquet")
-    if flags.format == "parquet" and flags.is_on_screen:
-        raise ValueError("Parquet is not for a terminal; name a file with -o")
+    path, suffix = writing.path, os.path.splitext(writing.path)[1].lower()
+    if not writing.format and {suffix, suffix_of(path)} & _NOT_WRITTEN:
+        raise ValueError(f"{suffix} files are not written; use .csv, .jsonl or .parquet")
     if not os.path.basename(path) or (path == "-" and sys.stdout is None):
         raise ValueError(f"-o must name a file, since {path!r} cannot be written to")
     if path == "-" or is_same_file(path, sys.stdout):  # the shell may be appending to /dev/stdout
@@ -44,44 +55,41 @@ def open_output(flags: Namespace, stack: ExitStack) -> Any:
         stream = stack.enter_context(open(path, "wb", buffering=0))  # noqa: SIM115
     else:
         stream = stack.enter_context(replacing(path))
-    stack.callback((sink := Sink(stream, "standard output" if path == "-" else path)).close)
-    if compression := _COMPRESSIONS.get(suffix):
-        return pa.CompressedOutputStream(pa.PythonFile(sink, "w"), compression)
+    sink = Sink(stream, "standard output" if path == "-" else path)
+    stack.callback(sink.close)
+    if suffix in _COMPRESSIONS:
+        return pa.CompressedOutputStream(pa.PythonFile(sink, "w"), _COMPRESSIONS[suffix])
     return sink
 
 
 class Writer:
     """Writes the user's columns and the answers, here as CSV or TSV. Any thread may `encode`."""
 
-    def __init__(self, source: Source, answers: pa.Schema, flags: Namespace) -> None:
+    def __init__(self, source: Source, answers: pa.Schema, separator: str, verbatim: bool) -> None:
         given = source.schema.names
-        self._names = [*given, *(batches.free_name(name, given) for name in answers.names)]
+        self._names = [*given, *batches.free_names(answers.names, given)]
         fields = map(pa.Field.with_name, [*source.schema, *answers], _keys(self._names))
         self._schema = pa.schema(fields, source.schema.metadata)
-        self._source, self._flags, self.formulas = source, flags, list[int]()
+        self._source, self._separator = source, ord(separator)
+        self._is_formula = None if verbatim else _FORMULA.match
+        self.formulas: list[int] = []  # in threads, appending is safe and adding is not
 
     def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
-        cells = pa.concat_arrays([*map(as_text, batch.columns[:LINE] + answers)])
-        return self._lines(cells, len(batch))
+        return self._lines(batch.columns[:LINE] + answers)
 
     def write(self, parts: Iterable[Any], sink: Any) -> None:
-        sink.write(self._lines(pa.array(self._names), 1))
+        sink.write(self._lines([pa.array([name]) for name in self._names]))
         for part in parts:
             sink.write(part)
 
-    def _lines(self, cells: pa.Array, height: int) -> memoryview:
-        if not self._flags.verbatim:
-            formulas = batches.matching(cells, _FORMULA, _FORMULA_INITIALS, unless=_NUMBER)
-            cells = batches.rewritten(cells, formulas, lambda some: concatenated("'", some))
-            self.formulas.append(len(formulas))  # unlike +=, this is safe in threads
-        return join_cells(cells, height, ord(self._source.separator))
+    def _lines(self, columns: list[pa.Array]) -> memoryview:
+        texts = [each if each.type == batches.UNCUT else as_text(each) for each in columns]
+        lines, formulas = join_cells(texts, self._separator, self._is_formula)
+        self.formulas.append(formulas)
+        return lines
 
 
 class _JsonLines(Writer):
-    def write(self, parts: Iterable[Any], sink: Any) -> None:
-        for part in parts:
-            sink.write(part)
-
     def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
         """A row that came as JSON keeps its own text, and the answers are added to it."""
         opening, columns = "{", batch.columns[:LINE] + answers
@@ -95,21 +103,26 @@ class _JsonLines(Writer):
         lines = concatenated(opening, *cells, "}\n")
         return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
 
+    def write(self, parts: Iterable[Any], sink: Any) -> None:
+        for part in parts:
+            sink.write(part)
+
 
 class _Parquet(Writer):
     def encode(self, batch: pa.RecordBatch, answers: list[pa.Array]) -> Any:
         columns = batch.columns[:LINE] + answers
-        for index, (column, kind) in enumerate(zip(columns, self._schema.types, strict=True)):
-            if column.type != kind:  # it is JSON text
-                values = as_text(column) if kind == pa.string() else batches.parsed(column)
-                columns[index] = pa.array(values, kind)
+        for index, kind in enumerate(self._schema.types):
+            if columns[index].type != kind:  # it came as CSV or JSON
+                convert = as_text if kind == pa.string() else batches.parsed
+                columns[index] = pa.array(convert(columns[index]), kind)
         return pa.record_batch(columns, schema=self._schema)
 
     def write(self, parts: Iterable[Any], sink: Any) -> None:
-        file, group, size = pq.ParquetWriter(sink, self._schema), [], 0
+        file = pq.ParquetWriter(sink, self._schema)
+        group, size = [], 0
         for part in parts:
             group.append(part)
-            size += part.nbytes + _EMPTY_ARRAY_BYTES * part.num_columns
+            size += part.nbytes + 256 * part.num_columns  # even an empty array takes memory
             if size > _ROW_GROUP_BYTES:
                 file.write_table(pa.Table.from_batches(group))
                 group, size = [], 0
@@ -117,23 +130,18 @@ class _Parquet(Writer):
         file.close()
 
 
-def writer_for(source: Source, answers: pa.Schema, flags: Namespace) -> Writer:
+def writer_for(source: Source, answers: pa.Schema, writing: Writing) -> Writer:
     """Choose the format by --format, else by the output's name, else as the input was."""
-    is_for_reading = source.format == "parquet" and flags.output == "-"
-    kind = flags.output_format or ("csv" if is_for_reading else source.format)
-    # From a.tsv to b.csv is a change of format; a.csv with tabs in it is somebody's CSV.
-    was_tsv = source.separator == "\t" and suffix_of(flags.input) != ".csv"
-    if flags.format or kind == "tsv" or (was_tsv and flags.output_format):
-        source = source._replace(separator="\t" if kind == "tsv" else ",")
-    return {"parquet": _Parquet, "jsonl": _JsonLines}.get(kind, Writer)(source, answers, flags)
+    is_for_reading = source.format == "parquet" and writing.path == "-"
+    kind = writing.chosen_format() or ("csv" if is_for_reading else source.format)
+    keeps_separator = kind == source.format and not writing.format
+    separator = source.separator if keeps_separator else {"tsv": "\t"}.get(kind, ",")
+    writer = {"parquet": _Parquet, "jsonl": _JsonLines}.get(kind, Writer)
+    return writer(source, answers, separator, writing.verbatim)
 
 
 def _keys(names: list[str]) -> list[str]:
     """Return the names for a format in which each column needs one of its own."""
-    taken, keys = {name.casefold() for name in names}, dict[str, None]()
-    for number, name in enumerate(names, 1):
-        if not name or name in keys:
-            name = f"column_{number}"
-            name = batches.free_name(name, taken) if name in taken else name
-        keys[name] = None
-    return list(keys)
+    spare = list(batches.free_names((f"column_{i + 1}" for i in range(len(names))), names))
+    first = {name: i for i, name in reversed(list(enumerate(names)))}
+    return [name if name and first[name] == i else spare[i] for i, name in enumerate(names)]

@@ -19,13 +19,14 @@ cdef inline const char *past_spaces(const char *at) noexcept nogil:
     return at
 
 
-cdef inline const char *next_stop(const char *at, char stop) noexcept nogil:
-    """Return the next line end or `stop`."""
-    cdef char[4] stops = [c"\n", c"\r", stop, 0]
-    at += strcspn(at, stops)
-    while at[0] == 0:
-        at += 1 + strcspn(at + 1, stops)
-    return at
+cdef inline const char *next_special(const char *at, char separator) noexcept nogil:
+    """Return the next separator, quote, line end or NUL."""
+    cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]
+    return at + strcspn(at, specials)
+
+
+cdef inline char *append_text(char *out, const char *at, const char *end) noexcept nogil:
+    return <char *>memcpy(out, at, end - at) + (end - at)
 
 
 cdef const char *closing_quote(const char *at, const char *end, char separator) noexcept nogil:
@@ -50,90 +51,108 @@ def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint i
     Unless the data is the last, it stops before a row whose quote may yet be closed. Returns the
     cells' text, where each cell ends in it (int32), and SplitRows. The last two begin with zeros.
     """
-    cdef Py_ssize_t size = len(data), count = 0, length = 0
-    if not 0 < size < 2**31 or data[size - 1] not in b"\r\n":
+    cdef Py_ssize_t size = len(data), count = 0
+    if not (0 < size < 2**31 and 0 < most < 2**31) or data[size - 1] not in b"\r\n":
         raise ValueError("the data must be whole lines, of less than 2 GB")
-    cdef const char *start = <const char *>&data[0]
-    cdef const char *end = start + size
-    cdef const char *at = start
-    cdef const char *closing
-    cdef const char *stop
-    cdef Buffer scratch = Buffer(NULL, 0)
-    most = max(min(most, size), 0)
-    cdef SplitRow *rows = <SplitRow *>reserve(&scratch, (most + 2) * sizeof(SplitRow) + 5 * size)
-    cdef int32_t *cell_ends = <int32_t *>(rows + most + 1)
-    cdef char *text = <char *>(cell_ends + size + 1)
+    text = PyBytes_FromStringAndSize(NULL, size)
+    end_table = PyBytes_FromStringAndSize(NULL, 4 * (size + 1))
+    row_table = PyBytes_FromStringAndSize(NULL, sizeof(SplitRow) * (most + 1))
+    cdef char *first = PyBytes_AS_STRING(text)
+    cdef int32_t *ends = <int32_t *>PyBytes_AS_STRING(end_table)
+    cdef SplitRow *rows = <SplitRow *>PyBytes_AS_STRING(row_table)
     cdef SplitRow row = SplitRow(0, 0, 0, False, False)
+    cdef const char *at = <const char *>&data[0]
+    cdef const char *end = at + size
+    cdef char *out = first
 
-    rows[0], cell_ends[0] = row, 0
+    rows[0], ends[0] = row, 0
     with nogil:
         while at < end and count < most:
-            stop, closing = past_spaces(at), NULL
-            if stop[0] == c'"' and separator != c"\n":
-                closing = closing_quote(stop + 1, end, separator)
+            cell, opening, closing = out, past_spaces(at), end
+            if opening[0] == c'"' and separator != c"\n":
+                closing = closing_quote(opening + 1, end, separator)
                 if closing == end and not is_last:
                     break
             if closing == NULL or closing == end:
-                closing = next_stop(at, separator)
-                row.has_open_quote |= stop[0] == c'"' and not memchr(stop + 1, c'"', closing - stop)
-                memcpy(text + length, at, closing - at)
-                length, at = length + (closing - at), closing
+                stop = next_special(at, separator)
+                while stop[0] in (0, c'"'):
+                    stop = next_special(stop + 1, separator)
+                if opening[0] == c'"' and not memchr(opening + 1, c'"', stop - opening):
+                    row.has_open_quote = True
+                out = append_text(out, at, stop)
             else:
-                at = stop + 1
-                while at < closing:
-                    stop = min(next_stop(at, c'"') + 1, closing)
-                    memcpy(text + length, at, stop - at)
-                    length, at = length + (stop - at), stop - 1
-                    row.lines += at[0] == c"\n" or (at[0] == c"\r" and at[1] != c"\n")
-                    at += 1 + (at[0] == c'"')
-                at = past_spaces(closing + 1)
+                stop = next_special(opening + 1, separator)
+                out = append_text(out, opening + 1, stop)
+                while stop < closing:
+                    row.lines += stop[0] == c"\n" or (stop[0] == c"\r" and stop[1] != c"\n")
+                    out = append_text(out, stop, stop + 1)
+                    stop += 2 if stop[0] == c'"' else 1
+                stop = past_spaces(closing + 1)
+            row.is_filled |= is_visible(cell, out)
             row.cells += 1
-            cell_ends[row.cells] = <int32_t>length
-            at += 1 + (at[0] == c"\r" and at + 1 < end and at[1] == c"\n")
-            if (at - 1)[0] in b"\r\n":
-                row.end, row.lines = <int32_t>(at - start), row.lines + 1
-                row.is_filled = is_visible(text + cell_ends[rows[count].cells], text + length)
+            ends[row.cells] = <int32_t>(out - first)
+            at = stop + (2 if stop[0] == c"\r" and stop + 1 < end and stop[1] == c"\n" else 1)
+            if stop[0] in b"\r\n":
+                row.end = <int32_t>(size - (end - at))
+                row.lines += 1
                 count += 1
-                rows[count], row.has_open_quote = row, False
-    try:
-        ends = (<char *>cell_ends)[:4 * (rows[count].cells + 1)]
-        return text[:length], ends, (<char *>rows)[:sizeof(SplitRow) * (count + 1)]
-    finally:
-        release(&scratch)
+                rows[count] = row
+                row.is_filled = row.has_open_quote = False
+    return text, end_table[:4 * rows[count].cells + 4], row_table[:sizeof(SplitRow) * (count + 1)]
 
 
-cdef char *write_quoted(char *out, kf_cell cell) noexcept nogil:
-    out[0], out = c'"', out + 1
-    cdef Py_ssize_t at
+cdef inline bint has_sign(const char *at, const char *end) noexcept nogil:
+    """Tell a cell that may be a formula. A full-width sign begins with 0xEF."""
+    while at < end and at[0] in b" \t\r\n":
+        at += 1
+    if at < end and at[0] in b"+-":  # most of these are plain numbers
+        at += 1
+        while at < end and at[0] in b"0123456789.,":
+            at += 1
+        return at < end
+    return at < end and (at[0] in b"=@" or <uint8_t>at[0] == 0xEF)
+
+
+cdef char *append_cell(char *out, kf_cell cell, bint is_guarded, char separator) noexcept nogil:
+    """Write a cell, perhaps behind an apostrophe, and in quotes if it needs them."""
+    cdef const char *text = text_of(cell)
+    out[0] = c"'"
+    cdef char *end = append_text(out + is_guarded, text, text + cell.tag)
+    end[0] = 0
+    if next_special(out, separator) == end:
+        return end
+    out[0], out[1] = c'"', c"'"
+    out += 1 + is_guarded
     for at in range(cell.tag):
-        out[0], out[1] = text_of(cell)[at], c'"'
-        out += 1 + (out[0] == c'"')
+        out[0], out[1] = text[at], c'"'
+        out += 2 if text[at] == c'"' else 1
     out[0] = c'"'
     return out + 1
 
 
-def join_cells(cells, Py_ssize_t height, char separator):
-    """Return the lines of a table, given as one Arrow array of text, column after column."""
-    cdef ArrowChunk table = chunks_of(cells)[0]
-    cdef Py_ssize_t row, place, plain, count = table.array.length
-    if table.layout != OFFSETS or not 0 < height <= count or count % height:
-        raise ValueError("the columns must be text, not all null, and of one height")
-    cdef kf_cell cell = table.text_at(count - 1)
-    cdef Py_ssize_t size = cell.bits + cell.tag - table.text_at(0).bits
-    lines = PyBytes_FromStringAndSize(NULL, 2 * size + 3 * count)
+def join_cells(list columns, char separator, is_formula):
+    """Return Arrow columns of text, all of one height, as lines; and how many formulas they had."""
+    cdef Py_ssize_t row, column, width = len(columns), height = len(columns[0])
+    cdef Py_ssize_t size = 0, formulas = 0
+    table = PyBytes_FromStringAndSize(NULL, width * height * sizeof(kf_cell))
+    cdef kf_cell *cells = <kf_cell *>PyBytes_AS_STRING(table)
+    for column in range(width):
+        (<ArrowChunk>chunks_of(columns[column])[0]).read(0, height, NULL, cells + column * height)
+    for row in range(width * height):
+        size += 2 * max(cells[row].tag, 0) + 4
+    lines = PyBytes_FromStringAndSize(NULL, size)
     cdef char *out = PyBytes_AS_STRING(lines)
-    cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]
-
+    cdef bint is_guarded
     with nogil:
         for row in range(height):
-            place = row
-            while place < count:
-                if not table.is_null(place):
-                    cell = table.text_at(place)
-                    memcpy(out, text_of(cell), cell.tag)
-                    out[cell.tag] = 0  # a NUL in the text stops the search too, and gets quotes
-                    plain = strcspn(out, specials)
-                    out = out + plain if plain == cell.tag else write_quoted(out, cell)
-                out[0], out, place = separator, out + 1, place + height
-            (out - 1)[0] = c"\n"
-    return memoryview(lines)[:out - PyBytes_AS_STRING(lines)]
+            for column in range(width):
+                cell, is_guarded = cells[column * height + row], False
+                if cell.tag > 0:
+                    if is_formula is not None and has_sign(text_of(cell), text_of(cell) + cell.tag):
+                        with gil:
+                            is_guarded = bool(is_formula((<char *>cell.bits)[:cell.tag].decode()))
+                    formulas += is_guarded
+                    out = append_cell(out, cell, is_guarded, separator)
+                out[0] = separator if column + 1 < width else c"\n"
+                out += 1
+    return memoryview(lines)[:out - PyBytes_AS_STRING(lines)], formulas
