@@ -50,10 +50,11 @@ typedef struct {
      * 0 for a cell that it leaves to the plain reader. NULL leaves them all. */
     void (*read_placements)(const kf_cell *fens, size_t rows, kf_board *boards, uint8_t *lengths);
 
-    /* See rules/knights.h. */
-    void (*judge)(struct kf_knights *knights);
-    void (*guard_kings)(struct kf_knights *knights);
-    void (*survey)(struct kf_knights *knights);
+    /* See rules/lanes.h. */
+    void (*screen)(struct kf_knights *sides, size_t first, int8_t *codes, kf_faults *faults);
+    void (*measure)(struct kf_knights *knights, bool exactly);
+    void (*judge_in_full)(struct kf_knights *knights);
+    void (*survey)(struct kf_knights *knights, int8_t *facts, size_t stride);
 
     /* See widen.h. */
     void (*widen)(const int8_t *codes, size_t count, float *distances);

@@ -89,6 +89,7 @@ typedef uint64_t kf_internal_mask;
 #define KF_INTERNAL_INLINE static inline
 #endif
 #define KF_DETAIL_IS_EMPTY(mask) (UINT64_C(0) - !(mask))
+#define KF_INTERNAL_IN_ANY_LANE(flag) ((flag) != 0)
 #endif
 
 /* A position as one side sees it. */
@@ -163,17 +164,18 @@ KF_INTERNAL_INLINE kf_internal_mask kf_detail_shift(kf_internal_mask mask, int s
     return step > 0 ? mask << step : mask >> -step;
 }
 
-/* The squares that `sliders` attack in one direction, by a Kogge-Stone fill. */
+/* The squares that `sliders` attack in one direction, by a Kogge-Stone fill. The runs of two and
+ * four open squares are found upwards, so that a compiler shares them between opposite directions.
+ */
 KF_INTERNAL_INLINE kf_internal_mask kf_detail_ray(kf_internal_mask sliders, kf_internal_mask empty,
                                                   int step) {
-    const int files = (step + 16) % 8;
+    const int files = (step + 16) % 8, size = step > 0 ? step : -step, back = step > 0 ? 0 : size;
     const uint64_t unwrapped = !files ? UINT64_MAX : files == 1 ? KF_DETAIL_NOT_A : KF_DETAIL_NOT_H;
-    empty &= unwrapped;
-    sliders |= empty & kf_detail_shift(sliders, step);
-    empty &= kf_detail_shift(empty, step);
-    sliders |= empty & kf_detail_shift(sliders, 2 * step);
-    empty &= kf_detail_shift(empty, 2 * step);
-    sliders |= empty & kf_detail_shift(sliders, 4 * step);
+    const kf_internal_mask one = files ? empty & KF_DETAIL_NOT_A & KF_DETAIL_NOT_H : empty;
+    const kf_internal_mask two = one & one << size, four = two & two << 2 * size;
+    sliders |= one & kf_detail_shift(sliders, step);
+    sliders |= two >> back & kf_detail_shift(sliders, 2 * step);
+    sliders |= four >> 3 * back & kf_detail_shift(sliders, 4 * step);
     return kf_detail_shift(sliders, step) & unwrapped;
 }
 
@@ -192,6 +194,12 @@ KF_INTERNAL_INLINE kf_internal_mask kf_detail_enemy_pawn_attacks(const kf_intern
     return kf_detail_pawn_attacks(view->pawns & view->enemy, ~view->is_white);
 }
 
+/* The empty squares, with those of `lifted`. */
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_empty_squares(const kf_internal_view *view,
+                                                            kf_internal_mask lifted) {
+    return ~(view->own | view->enemy) | lifted;
+}
+
 /* Every square that the enemy attacks or defends. */
 KF_INTERNAL_INLINE kf_internal_mask kf_detail_enemy_attacks(const kf_internal_view *view,
                                                             kf_internal_mask empty) {
@@ -205,51 +213,104 @@ KF_INTERNAL_INLINE kf_internal_mask kf_detail_enemy_attacks(const kf_internal_vi
     return attacked;
 }
 
+/* The pawns, knights and kings, of both sides, that attack `square`. */
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_near_attackers(const kf_internal_view *view,
+                                                             kf_internal_mask square) {
+    return (kf_detail_pawn_attacks(square, view->is_white) & view->pawns & view->enemy) |
+           (kf_detail_pawn_attacks(square, ~view->is_white) & view->pawns & view->own) |
+           (kf_internal_knight_cover(square).once & view->knights) |
+           (kf_detail_king_attacks(square) & view->kings);
+}
+
 typedef struct {
     kf_internal_mask attackers;
     kf_internal_mask lines; /* the attackers, and the squares between them and what they attack */
 } kf_internal_assault;
-
-/* The pawns and knights, of both sides, that attack `square`. */
-KF_INTERNAL_INLINE kf_internal_mask kf_detail_least_attackers(const kf_internal_view *view,
-                                                              kf_internal_mask square) {
-    return (kf_detail_pawn_attacks(square, view->is_white) & view->pawns & view->enemy) |
-           (kf_detail_pawn_attacks(square, ~view->is_white) & view->pawns & view->own) |
-           (kf_internal_knight_cover(square).once & view->knights);
-}
-
-/* The attacks on `square` by those of `pieces` that do not count as empty. */
-KF_INTERNAL_INLINE kf_internal_assault kf_detail_assault(const kf_internal_view *view,
-                                                         kf_internal_mask square,
-                                                         kf_internal_mask pieces,
-                                                         kf_internal_mask empty) {
-    kf_internal_assault assault;
-    pieces &= ~empty;
-    assault.attackers = assault.lines = pieces & (kf_detail_least_attackers(view, square) |
-                                                  (kf_detail_king_attacks(square) & view->kings));
-#define KF_DETAIL_ADD(step, sliders)                                                               \
-    {                                                                                              \
-        const kf_internal_mask ray = kf_detail_ray(square, empty, step);                           \
-        assault.attackers |= ray & pieces & (sliders);                                             \
-        assault.lines |= ray & kf_internal_any(ray & pieces & (sliders));                          \
-    }
-    KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
-#undef KF_DETAIL_ADD
-    return assault;
-}
-
-/* The empty squares, with those of `lifted`. */
-KF_INTERNAL_INLINE kf_internal_mask kf_detail_empty_squares(const kf_internal_view *view,
-                                                            kf_internal_mask lifted) {
-    return ~(view->own | view->enemy) | lifted;
-}
 
 /* The attacks on the side's king once `home` is empty; none unless the side has exactly one. */
 KF_INTERNAL_INLINE kf_internal_assault kf_internal_check(const kf_internal_view *view,
                                                          kf_internal_mask home) {
     const kf_internal_mask kings = view->kings & view->own,
                            king = kings & ~kf_internal_several(kings);
-    return kf_detail_assault(view, king, view->enemy, kf_detail_empty_squares(view, home));
+    const kf_internal_mask empty = kf_detail_empty_squares(view, home);
+    kf_internal_assault check;
+    check.attackers = check.lines = view->enemy & kf_detail_near_attackers(view, king);
+#define KF_DETAIL_ADD(step, sliders)                                                               \
+    {                                                                                              \
+        const kf_internal_mask ray = kf_detail_ray(king, empty, step);                             \
+        check.attackers |= ray & view->enemy & (sliders);                                          \
+        check.lines |= ray & kf_internal_any(ray & view->enemy & (sliders));                       \
+    }
+    KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
+#undef KF_DETAIL_ADD
+    return check;
+}
+
+/* ---- The exchange on one square ----------------------------------------------------------- */
+
+/* Narrows some pieces to the least of them, of equals the lowest, and returns its worth in pawns.
+ */
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_pick_least(const kf_internal_view *view,
+                                                         kf_internal_mask *pieces) {
+    const kf_internal_mask kinds[] = {view->pawns, view->knights, view->bishops, view->rooks,
+                                      view->queens};
+    const uint64_t worths[] = {1, 3, 3, 5, 9, 100};
+    kf_internal_mask least = *pieces, so_far = least & 0, worth = so_far + worths[0];
+    for (int kind = 0; kind < 5; kind++) {
+        so_far |= kinds[kind];
+        const kf_internal_mask is_greater = KF_DETAIL_IS_EMPTY(*pieces & so_far);
+        least &= so_far | is_greater;
+        worth += is_greater & (worths[kind + 1] - worths[kind]);
+    }
+    *pieces = least & (0 - least);
+    return worth;
+}
+
+/* The squares of `line`, a ray on an empty board, that lie behind any of `pieces`. */
+KF_INTERNAL_INLINE kf_internal_mask kf_detail_behind(kf_internal_mask line, kf_internal_mask pieces,
+                                                     int step) {
+    pieces &= line;
+    if (step > 0) return line & (pieces ^ (0 - pieces));
+    for (int steps = 1; steps < 8; steps *= 2) pieces |= kf_detail_shift(pieces, steps * step);
+    return line & kf_detail_shift(pieces, step);
+}
+
+/* The margins at which the knight comes off no better, and worse. */
+enum { KF_INTERNAL_TRADED, KF_INTERNAL_LOST };
+
+/* `square`, if the enemy can take the knight from `home` there and be `margin` pawns up in the end.
+ * Each side in turn takes with its least piece, as long as that turns the outcome its way. */
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_exchange(const kf_internal_view *view,
+                                                         kf_internal_mask home,
+                                                         kf_internal_mask square, uint64_t margin) {
+    kf_internal_mask lines[8], *line = lines, aimed = kf_detail_near_attackers(view, square);
+#define KF_DETAIL_ADD(step, sliders)                                                               \
+    *line = kf_detail_ray(square, square | ~square, step);                                         \
+    aimed |= *line++ & (sliders);
+    KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
+#undef KF_DETAIL_ADD
+    kf_internal_mask pieces = ~kf_detail_empty_squares(view, home), victim = square & view->enemy;
+    const kf_internal_mask taken = kf_detail_pick_least(view, &victim);
+    /* What the piece on the square is worth, less what its taker needs to gain. */
+    kf_internal_mask surplus = 3 - margin - (taken & kf_internal_any(victim));
+    kf_internal_mask goes_on = KF_DETAIL_IS_EMPTY(surplus >> 63), is_gained = square & 0;
+    for (kf_internal_mask side = view->enemy; KF_INTERNAL_IN_ANY_LANE(goes_on); side = ~side) {
+        kf_internal_mask hidden = ~side;
+        line = lines;
+#define KF_DETAIL_ADD(step, sliders) hidden |= kf_detail_behind(*line++, pieces, step);
+        KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
+#undef KF_DETAIL_ADD
+        kf_internal_mask taker = aimed & pieces & ~hidden;
+        goes_on &= kf_internal_any(taker);
+        if (!KF_INTERNAL_IN_ANY_LANE(goes_on)) break;
+        is_gained ^= goes_on;
+        surplus = kf_detail_pick_least(view, &taker) - surplus - 1;
+        /* A king that can be taken could not have taken, and there it ends. */
+        goes_on &= KF_DETAIL_IS_EMPTY((victim & view->kings) | surplus >> 63);
+        victim = taker;
+        pieces ^= taker;
+    }
+    return square & is_gained;
 }
 
 /* ---- Where to ----------------------------------------------------------------------------- */
@@ -259,12 +320,16 @@ KF_INTERNAL_INLINE kf_internal_mask kf_internal_checks(const kf_internal_view *v
 }
 
 KF_INTERNAL_INLINE kf_internal_mask kf_internal_outposts(const kf_internal_view *view) {
-    const kf_internal_mask attacked = kf_detail_enemy_pawn_attacks(view),
-                           all = attacked | ~attacked;
-    const kf_internal_mask in_reach = kf_detail_choose(
-        view->is_white, ~kf_detail_ray(attacked, all, -8) & UINT64_C(0xffffff) << 24,
-        ~kf_detail_ray(attacked, all, 8) & UINT64_C(0xffffff) << 16);
-    return kf_detail_pawn_attacks(view->pawns & view->own, view->is_white) & in_reach & ~attacked;
+    const uint64_t ranks = UINT64_C(0xffffff) << 16; /* Black's */
+    const kf_internal_mask pawns = view->pawns & view->enemy;
+    const kf_internal_mask beside = kf_detail_east(pawns) | kf_detail_west(pawns);
+    /* The four ranks in front of a pawn are all that can matter. They are filled from the lowest.
+     */
+    kf_internal_mask watched = kf_detail_choose(view->is_white, beside >> 32, beside << 8);
+    watched |= watched << 8;
+    watched |= watched << 16;
+    return kf_detail_pawn_attacks(view->pawns & view->own, view->is_white) & ~watched &
+           ((view->is_white & ranks << 8) | (~view->is_white & ranks));
 }
 
 KF_INTERNAL_INLINE kf_internal_mask kf_internal_forks(const kf_internal_view *view) {
@@ -290,7 +355,9 @@ typedef struct {
 typedef struct {
     kf_internal_mask by_pawn; /* a pawn can take it */
     kf_internal_mask hanging; /* it is taken for nothing */
-    kf_internal_mask unclear; /* the counts do not tell */
+    kf_internal_mask
+        outnumbered; /* a rook or less can take it, and then its one defender, a piece, falls too */
+    kf_internal_mask unclear; /* the counts do not tell whether a capture pays */
 } kf_internal_counts;
 
 KF_INTERNAL_INLINE kf_internal_counts kf_internal_count_attacks(const kf_internal_view *view,
@@ -299,35 +366,41 @@ KF_INTERNAL_INLINE kf_internal_counts kf_internal_count_attacks(const kf_interna
     const kf_internal_mask enemy_kings = view->kings & view->enemy;
     const kf_internal_mask by_pawn = kf_detail_enemy_pawn_attacks(view);
     const kf_internal_mask by_king = kf_detail_king_attacks(enemy_kings);
+    const kf_internal_mask by_own_pawn = kf_detail_pawn_attacks(view->pawns & own, view->is_white);
     kf_internal_cover attacked = kf_internal_knight_cover(view->knights & view->enemy);
-    kf_internal_mask hidden = attacked.once & 0; /* attacked from behind another piece */
-    kf_internal_mask backed = hidden; /* defended by a slider, once the enemy has taken */
-    kf_internal_mask defended, unclear;
+    kf_internal_cover defended = kf_internal_knight_cover(view->knights & own); /* at most */
+    kf_internal_mask hidden = home & 0; /* attacked or defended from behind another piece */
+    kf_internal_mask backed = hidden;   /* defended by a slider, once the enemy has taken */
     kf_internal_counts counts;
 
     kf_detail_add(&attacked, by_king);
+    kf_detail_add(&defended, kf_detail_king_attacks(view->kings & own));
 #define KF_DETAIL_ADD(step, sliders)                                                               \
     {                                                                                              \
         const kf_internal_mask ray = kf_detail_ray(view->enemy & (sliders), empty, step);          \
+        const kf_internal_mask own_ray = kf_detail_ray(own & (sliders), empty | (sliders), step);  \
+        const kf_internal_mask beyond =                                                            \
+            kf_detail_ray((ray | (own_ray & own)) & (sliders), empty | (sliders), step);           \
         kf_detail_add(&attacked, ray);                                                             \
-        hidden |= kf_detail_ray(ray & (sliders), empty | (sliders), step);                         \
-        hidden |= kf_detail_shift(ray & (view->pawns | view->kings), step);                        \
-        backed |= kf_detail_ray(own & (sliders), empty | (view->enemy & (sliders)), step);         \
+        kf_detail_add(&defended, own_ray);                                                         \
+        defended.twice |= own_ray & beyond;                                                        \
+        backed |= own_ray;                                                                         \
+        hidden |= beyond | kf_detail_shift(ray & (view->pawns | view->kings), step);               \
     }
     KF_DETAIL_EACH_DIRECTION(KF_DETAIL_ADD, view)
 #undef KF_DETAIL_ADD
-    defended = backed | kf_detail_pawn_attacks(view->pawns & own, view->is_white) |
-               kf_internal_knight_cover(view->knights & own).once |
-               kf_detail_king_attacks(view->kings & own);
+    defended.once |= by_own_pawn;
     /* Beside a king in check, or beside several kings, these counts can be short. */
-    unclear =
-        (defended & (attacked.twice | hidden)) |
+    const kf_internal_mask unclear =
+        (defended.once & (attacked.twice | hidden)) |
         (by_king & (kf_internal_any(backed & enemy_kings) | kf_internal_several(enemy_kings)));
     /* Nor do they count a slider that defends from behind an enemy pawn. */
-    defended |= kf_detail_pawn_attacks(backed & view->pawns & view->enemy, ~view->is_white);
+    defended.once |= kf_detail_pawn_attacks(backed & view->pawns & view->enemy, ~view->is_white);
 
     counts.by_pawn = by_pawn;
-    counts.hanging = (by_pawn | attacked.once) & ~defended & ~unclear;
+    counts.hanging = (by_pawn | attacked.once) & ~defended.once & ~unclear;
+    counts.outnumbered = attacked.twice & ~(defended.twice | by_own_pawn | by_king |
+                                            kf_internal_several(view->queens & view->enemy));
     counts.unclear = (by_pawn | (attacked.once & unclear)) & ~counts.hanging & ~home;
     return counts;
 }
@@ -336,11 +409,24 @@ KF_INTERNAL_INLINE kf_internal_counts kf_internal_count_attacks(const kf_interna
 KF_INTERNAL_INLINE kf_internal_danger kf_internal_losses(const kf_internal_view *view,
                                                          kf_internal_mask home,
                                                          kf_internal_counts counts) {
-    const kf_internal_mask at_stake =
-        kf_detail_empty_squares(view, home) | (view->pawns & view->enemy);
-    const kf_internal_danger danger = {at_stake & (counts.by_pawn | counts.hanging),
-                                       at_stake & counts.unclear & ~counts.by_pawn};
+    const kf_internal_mask empty = kf_detail_empty_squares(view, home);
+    const kf_internal_mask at_stake = empty | (view->pawns & view->enemy);
+    const kf_internal_mask closed =
+        (at_stake & (counts.by_pawn | counts.hanging)) | (empty & counts.outnumbered);
+    const kf_internal_danger danger = {closed, at_stake & counts.unclear & ~closed};
     return danger;
+}
+
+/* Some of what that closes to all the side's knights at once: where a pawn attacks, and where the
+ * side has no defender, even through its knights and the enemy's pieces. */
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_sure_losses(const kf_internal_view *view) {
+    const kf_internal_mask empty = ~(view->own | view->enemy), knights = view->knights & view->own;
+    kf_internal_view turned = *view;
+    turned.enemy = view->own, turned.is_white = ~view->is_white;
+    turned.knights = knights & kf_internal_several(knights); /* none defends itself */
+    const kf_internal_mask hanging = kf_detail_enemy_attacks(view, empty) &
+                                     ~kf_detail_enemy_attacks(&turned, ~view->own | knights);
+    return (empty | view->pawns) & (kf_detail_enemy_pawn_attacks(view) | hanging);
 }
 
 /* What more is closed to a fork that must win something. The enemy comes out level if a minor piece
@@ -408,53 +494,16 @@ KF_INTERNAL_INLINE kf_internal_terrain kf_internal_guard_king(kf_internal_terrai
 
 #ifndef KF_INTERNAL_LANES
 
-/* ---- The exchange, for one board ---------------------------------------------------------- */
-
-/* Whether the enemy can take the knight from `home` on `square`, and be `margin` pawns up in the
- * end. Each side in turn takes with its least piece, or stops as soon as it is content. */
-static inline int kf_detail_enemy_gains(const kf_internal_view *view, uint64_t home,
-                                        uint64_t square, int margin) {
-    enum { KNIGHT = 1, KING = 5 };
-    const int worth[] = {1, 3, 3, 5, 9};
-    const uint64_t kinds[] = {view->pawns, view->knights, view->bishops,
-                              view->rooks, view->queens,  view->kings};
-    uint64_t empty = kf_detail_empty_squares(view, home);
-    const uint64_t least = kf_detail_least_attackers(view, square); /* these need no rays */
-    int gain = 0, victim = KNIGHT;
-    if (square & view->enemy)
-        for (int kind = 0; kind < KING; kind++) gain -= square & kinds[kind] ? worth[kind] : 0;
-
-    for (int enemy_moves = 1;; enemy_moves = !enemy_moves) {
-        if (victim != KING) {
-            gain += enemy_moves ? worth[victim] : -worth[victim];
-            if (enemy_moves != (gain >= margin)) return !enemy_moves; /* taking is not enough */
-        }
-        const uint64_t side = enemy_moves ? view->enemy : view->own;
-        uint64_t attackers = least & side & ~empty;
-        if (!attackers) attackers = kf_detail_assault(view, square, side, empty).attackers;
-        if (!attackers) return !enemy_moves;
-        if (victim == KING) return enemy_moves; /* that king could not have taken */
-        for (victim = 0; !(attackers & kinds[victim]);) victim++;
-        attackers &= kinds[victim];
-        empty |= attackers & ~(attackers - 1);
-    }
-}
-
-/* The margins at which the knight comes off no better, and worse. */
-enum { KF_INTERNAL_TRADED, KF_INTERNAL_LOST };
+/* ---- The interface, for one board --------------------------------------------------------- */
 
 /* Those of `squares` on which the enemy gains `margin`. */
-static inline uint64_t kf_internal_exchanges(const kf_internal_view *view, uint64_t home,
-                                             uint64_t squares, int margin) {
+static inline uint64_t kf_detail_exchanges(const kf_internal_view *view, uint64_t home,
+                                           uint64_t squares, uint64_t margin) {
     uint64_t found = 0;
-    for (; squares; squares &= squares - 1) {
-        const uint64_t square = squares & ~(squares - 1);
-        if (kf_detail_enemy_gains(view, home, square, margin)) found |= square;
-    }
+    for (; squares; squares &= squares - 1)
+        found |= kf_internal_exchange(view, home, squares & (0 - squares), margin);
     return found;
 }
-
-/* ---- The interface, for one board --------------------------------------------------------- */
 
 static inline kf_internal_view kf_detail_view(const kf_position *position, int white) {
     const uint64_t occupied = position->pawns | position->knights | position->bishops |
@@ -478,7 +527,7 @@ KF_INTERNAL_INLINE kf_internal_terrain kf_detail_terrain(const kf_internal_view 
                                                          uint64_t home, kf_rules rules) {
     const kf_internal_danger danger = kf_internal_danger_of(view, home, rules.avoid);
     const uint64_t closed =
-        danger.closed | kf_internal_exchanges(view, home, danger.doubtful, KF_INTERNAL_LOST);
+        danger.closed | kf_detail_exchanges(view, home, danger.doubtful, KF_INTERNAL_LOST);
     return kf_internal_close(kf_internal_terrain_of(view, home, rules), home, closed, rules);
 }
 
@@ -518,7 +567,7 @@ static inline uint64_t kf_knight_forks(const kf_position *position, int knight, 
     const uint64_t forks = kf_internal_forks(&view);
     if (!kf_internal_forks_must_win(rules)) return forks;
     const uint64_t landings = forks & ~(view.own | view.kings);
-    return forks & ~kf_internal_exchanges(&view, home, landings, KF_INTERNAL_TRADED);
+    return forks & ~kf_detail_exchanges(&view, home, landings, KF_INTERNAL_TRADED);
 }
 
 static inline uint64_t kf_check_squares(const kf_position *position, int white) {

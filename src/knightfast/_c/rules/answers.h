@@ -4,18 +4,6 @@
 
 #include "knights.h"
 
-enum { KF_INVALID = -2, KF_NO_KNIGHT = -3, KF_NO_TARGET = -4 };
-
-/* Questions about positions, one a row. Whatever is wrong with one is blamed on argument 0. */
-typedef struct {
-    size_t rows;
-    const kf_board *boards;
-    const kf_target *targets;
-    const uint8_t *knight; /* a square or KF_NO_SQUARE */
-    const int8_t *side;    /* a side or KF_NEITHER */
-    kf_rules rules;
-} kf_positions;
-
 /* What each row's best knights give. `path` and `count` may be NULL. */
 typedef struct {
     int8_t *distance, *knight;
@@ -23,10 +11,7 @@ typedef struct {
     int64_t *count;
 } kf_answers;
 
-/* One entry for each knight, and one for each bad row. `facts` is KF_FACTS columns, `stride` apart:
- * square, white, state, mobility, reach and distance. */
-enum { KF_FACTS = 6 };
-
+/* One entry for each knight, and one for each bad row. `facts` has columns, `stride` apart. */
 typedef struct {
     int64_t first_row; /* the number of the first position */
     int64_t *row;
@@ -46,10 +31,6 @@ static inline kf_position kf_position_of(const kf_board *board) {
 
 /* What a target comes to for a knight of `side`. */
 uint64_t kf_target_squares(const kf_board *board, int side, kf_target target);
-
-/* The knights that are tried, given perhaps a square and perhaps a side. */
-bool kf_choose_knights(const kf_board *board, int knight, int side, uint64_t *chosen,
-                       kf_fault *fault);
 
 /* In all three, `knights` is scratch space, and is left as the last chunk had it. The results of a
  * bad row are for the caller to replace, except in a report. */

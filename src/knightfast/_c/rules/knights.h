@@ -1,80 +1,86 @@
-/* A chunk of knights, one to a row, on its way from boards to masks to distances. The arrays have
- * room for whole vectors. */
+/* A chunk of knights on its way from boards to masks to distances. The arrays have room for whole
+ * vectors. */
 #ifndef KF_KNIGHTS_H
 #define KF_KNIGHTS_H
 
 #include "../read/cells.h"
 #include "knightfast_position.h"
 
+enum { KF_INVALID = -2, KF_NO_KNIGHT = -3, KF_NO_TARGET = -4 };
+enum { KF_FREE, KF_PINNED, KF_IN_CHECK };
+enum { KF_FACTS = 6 }; /* of a report: square, white, state, mobility, reach and distance */
+
+/* Questions about positions, one a row. Whatever is wrong with one is blamed on argument 0. */
+typedef struct {
+    size_t rows;
+    const kf_board *boards;
+    const kf_target *targets;
+    const uint8_t *knight; /* a square or KF_NO_SQUARE */
+    const int8_t *side;    /* a side or KF_NEITHER */
+    kf_rules rules;
+} kf_positions;
+
+/* The knights that are tried, given perhaps a square and perhaps a side. */
+static inline bool kf_choose_knights(const kf_board *board, int knight, int side, uint64_t *chosen,
+                                     kf_fault *fault) {
+    static const char names[2][6] = {"black", "white"};
+    *chosen = 0;
+    if (board->turn == KF_FAULTY) return *fault = kf_fault_of(board), false;
+    const uint64_t knights = kf_pieces(board, KF_KNIGHT);
+    if (knight == KF_NO_SQUARE) {
+        if (side == KF_NEITHER) side = (int)board->turn;
+        if (side == KF_NEITHER) return kf_fail(fault, KF_NO_SIDE, 0, NULL, NULL);
+        *chosen = knights & kf_side_pieces(board, side);
+        return true;
+    }
+    if (!(knights >> knight & 1)) return kf_fail(fault, KF_NOT_A_KNIGHT, knight, NULL, NULL);
+    if (side != KF_NEITHER && side != (int)(board->white >> knight & 1))
+        return kf_fail(fault, KF_OTHER_SIDE, knight, names[side], names[side] + 5);
+    *chosen = kf_internal_bit(knight);
+    return true;
+}
+
+static inline uint64_t kf_chosen_in(const kf_positions *positions, size_t row, kf_faults *faults) {
+    uint64_t chosen;
+    kf_fault fault;
+    if (!kf_choose_knights(positions->boards + row, positions->knight[row], positions->side[row],
+                           &chosen, &fault))
+        kf_blame(faults, row, 0, &fault);
+    return chosen;
+}
+
+static inline size_t kf_list_lowest(uint32_t *owners, uint64_t *squares, size_t count, size_t owner,
+                                    uint64_t *mask) {
+    owners[count] = (uint32_t)owner;
+    squares[count] = *mask & (0 - *mask);
+    count += *mask != 0;
+    *mask &= *mask - 1;
+    return count;
+}
+
+/* Adds each square of a mask to a list, the first few without a branch: how many it has cannot be
+ * predicted. */
+static inline size_t kf_list(uint32_t *owners, uint64_t *squares, size_t count, size_t owner,
+                             uint64_t mask, int few) {
+    while (few--) count = kf_list_lowest(owners, squares, count, owner, &mask);
+    while (mask) count = kf_list_lowest(owners, squares, count, owner, &mask);
+    return count;
+}
+
 /* Boards are taken until there are about this many knights; the last may bring 64. */
 enum { KF_KNIGHTS_AT_ONCE = 256, KF_KNIGHTS_ROOM = KF_KNIGHTS_AT_ONCE + 64 };
-
-enum { KF_FREE, KF_PINNED, KF_IN_CHECK };
 
 typedef uint64_t kf_knight_masks[KF_KNIGHTS_ROOM];
 
 typedef struct kf_knights {
-    kf_rules rules;
-    size_t count, padded; /* `padded` is a multiple of the kernel's lanes */
-    uint64_t any_words;   /* of all the rows' `words` */
-
-    uint32_t row[KF_KNIGHTS_ROOM]; /* of the knight's board */
-    kf_knight_masks home, kind[3], white;
-    kf_knight_masks words, targets; /* a kf_target; the kernel's `judge` adds to `targets` */
-
-    /* From the kernel's `judge`, and for `legal` its `guard_kings`. `doubtful` counts as open. */
-    kf_knight_masks blocked, landings, doubtful;
-    kf_knight_masks goals;        /* `targets`, less the forks that are known only to trade */
-    kf_knight_masks starts, ends; /* `starts` is empty if `ends` is, which spares the search */
-
-    kf_knight_masks state;       /* from `guard_kings` */
-    kf_knight_masks next, reach; /* from `survey`: the squares at one move, and at one or more */
-
+    kf_positions asked;
+    uint64_t words;                              /* of all the rows' targets */
+    size_t count, padded;                        /* `padded` is a multiple of the kernel's lanes */
+    uint32_t row[KF_KNIGHTS_ROOM];               /* of the knight's board */
+    kf_knight_masks home, targets, ends;         /* each rule takes from `ends` */
+    kf_knight_masks blocked, landings, doubtful; /* `doubtful` is open until it is settled */
+    kf_knight_masks state;
     int8_t distance[KF_KNIGHTS_ROOM];
 } kf_knights;
-
-/* ---- One row, or in a vector kernel one vector of rows ---- */
-
-KF_INTERNAL_INLINE kf_internal_mask kf_load(const uint64_t *from) {
-    kf_internal_mask masks;
-    memcpy(&masks, from, sizeof masks);
-    return masks;
-}
-
-KF_INTERNAL_INLINE void kf_store(uint64_t *to, kf_internal_mask masks) {
-    memcpy(to, &masks, sizeof masks);
-}
-
-KF_INTERNAL_INLINE kf_internal_view kf_view_at(const kf_knights *knights, size_t at) {
-    const kf_internal_mask kind[] = {kf_load(knights->kind[0] + at), kf_load(knights->kind[1] + at),
-                                     kf_load(knights->kind[2] + at)};
-    const kf_internal_mask occupied = ~KF_OF_KIND(kind, KF_EMPTY),
-                           white = kf_load(knights->white + at);
-    const kf_internal_mask is_white = kf_internal_any(white & kf_load(knights->home + at));
-    const kf_internal_mask enemy = white ^ (occupied & is_white);
-    return (kf_internal_view){KF_OF_KIND(kind, KF_PAWN),
-                              KF_OF_KIND(kind, KF_KNIGHT),
-                              KF_OF_KIND(kind, KF_BISHOP),
-                              KF_OF_KIND(kind, KF_ROOK),
-                              KF_OF_KIND(kind, KF_QUEEN),
-                              KF_OF_KIND(kind, KF_KING),
-                              occupied ^ enemy,
-                              enemy,
-                              is_white};
-}
-
-KF_INTERNAL_INLINE kf_internal_terrain kf_terrain_at(const kf_knights *knights, size_t at) {
-    return (kf_internal_terrain){kf_load(knights->blocked + at), kf_load(knights->landings + at)};
-}
-
-/* Stores a terrain, and the search that it comes to. */
-KF_INTERNAL_INLINE void kf_store_terrain(kf_knights *knights, size_t at,
-                                         kf_internal_terrain terrain) {
-    const kf_internal_mask ends = kf_load(knights->goals + at) & terrain.landings;
-    kf_store(knights->blocked + at, terrain.blocked);
-    kf_store(knights->landings + at, terrain.landings);
-    kf_store(knights->ends + at, ends);
-    kf_store(knights->starts + at, kf_load(knights->home + at) & kf_internal_any(ends));
-}
 
 #endif

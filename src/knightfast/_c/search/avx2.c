@@ -13,6 +13,7 @@
 #define KERNEL kf_avx2
 #define NAME "avx2"
 #define LANES 32
+#define EACH_WORD(f) f(0), f(1), f(2), f(3)
 #define TARGET __attribute__((target("avx2")))
 #include "lanes/vector.h"
 

@@ -10,6 +10,7 @@
 #define KERNEL kf_avx512
 #define NAME "avx512"
 #define LANES 64
+#define EACH_WORD(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
 #include "lanes/vector.h"
 
 INLINE vec look_up(const uint8_t table[16], vec index) {

@@ -29,31 +29,17 @@ static int widest_vector(void) {
     __atomic_store_n(&known, bits, __ATOMIC_RELAXED);
     return bits;
 }
-
-static bool has_avx2(void) { return widest_vector() >= 256; }
-static bool has_avx512(void) { return widest_vector() >= 512; }
 #endif
-
-static bool always(void) { return true; }
-
-static const struct {
-    const kf_kernel *kernel;
-    bool (*is_supported)(void);
-} best_first[] = {
-#ifdef KF_X86_KERNELS
-    {&kf_avx512, has_avx512},
-    {&kf_avx2, has_avx2},
-#endif
-#ifdef KF_ARM_KERNELS
-    {&kf_neon, always},
-#endif
-    {&kf_scalar, always},
-};
 
 const kf_kernel *kf_supported_kernel(int index) {
-    for (size_t entry = 0; entry < sizeof best_first / sizeof *best_first; entry++)
-        if (best_first[entry].is_supported() && index-- == 0) return best_first[entry].kernel;
-    return NULL;
+#ifdef KF_X86_KERNELS
+    if (widest_vector() >= 512 && index-- == 0) return &kf_avx512;
+    if (widest_vector() >= 256 && index-- == 0) return &kf_avx2;
+#endif
+#ifdef KF_ARM_KERNELS
+    if (index-- == 0) return &kf_neon;
+#endif
+    return index == 0 ? &kf_scalar : NULL;
 }
 
 void kf_run(const kf_kernel *kernel, kf_question question, kf_columns columns, size_t rows,

@@ -7,6 +7,7 @@
 #define KERNEL kf_neon
 #define NAME "neon"
 #define LANES 16
+#define EACH_WORD(f) f(0), f(1)
 #define TARGET
 #include "lanes/vector.h"
 

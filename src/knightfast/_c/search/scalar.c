@@ -1,10 +1,6 @@
 /* The kernel for any CPU, and for the rows that fill no vector: knightfast.h, row by row. */
 #include "../kernel.h"
 
-#define TARGET
-#include "../rules/lanes.h"
-#include "../widen.h"
-
 static void empty_distance(kf_columns columns, size_t row, size_t stop, void *out) {
     for (int8_t *moves = out; row < stop; row++)
         moves[row] = (int8_t)kf_empty_distance(columns.start[row] & 63, columns.end[row] & 63);
@@ -38,7 +34,19 @@ static void distance_map(kf_columns columns, size_t row, size_t stop, void *out)
     }
 }
 
+static inline void knight_distance(const uint64_t *home, const uint64_t *ends,
+                                   const uint64_t *blocked, int8_t *out) {
+    *out = (int8_t)kf_mask_distance(*ends ? *home : 0, *ends, *blocked & ~*ends);
+}
+
+#define TARGET
+#define LANES 1
+#define EACH_WORD(f) f(0)
+typedef uint64_t loose_masks;
+#include "../rules/lanes.h"
+#include "../widen.h"
+
 const kf_kernel kf_scalar = {
-    "scalar", 1,     {empty_distance, distance, mask_distance, count_paths, distance_map},
-    NULL,     judge, guard_kings,
-    survey,   widen};
+    "scalar",      1,      {empty_distance, distance, mask_distance, count_paths, distance_map},
+    NULL,          screen, measure,
+    judge_in_full, survey, widen};

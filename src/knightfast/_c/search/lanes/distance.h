@@ -64,3 +64,26 @@ TARGET static void mask_distance(kf_columns columns, size_t row, size_t stop, vo
         store(moves + row, mask_distances(starts, &ends, &blocked));
     }
 }
+
+/* The same for one start a lane and open ends, at half the work a move: a dark start waits for one
+ * move, so that every level has one colour. A lane without ends gives up at once. */
+TARGET static void knight_distance(const uint64_t *homes, const uint64_t *targets,
+                                   const uint64_t *closed, int8_t *out) {
+    const board starts = by_colour(load_masks(homes, splat(0)));
+    const board ends = by_colour(load_masks(targets, splat(0)));
+    const board blocked = by_colour(load_masks(closed, splat(0)));
+    vec searching = ~is_zero(weight(joined(ends.colour[DARK], ends.colour[LIGHT])));
+    vec moves = ~is_zero(weight(starts.colour[DARK])) | ~searching, last_weight = {0};
+    for (half level = starts.colour[LIGHT]; any(searching);) {
+        searching &= disjoint(level, ends.colour[LIGHT]);
+        moves -= searching; /* a flag is -1 */
+        level = joined(expand(without(level, blocked.colour[LIGHT]), LIGHT), starts.colour[DARK]);
+        searching &= disjoint(level, ends.colour[DARK]);
+        const vec stuck = searching & equal(weight(level), last_weight);
+        last_weight = weight(level);
+        moves = (moves - searching) | stuck;
+        searching ^= stuck;
+        level = expand(without(level, blocked.colour[DARK]), DARK);
+    }
+    store(out, moves);
+}

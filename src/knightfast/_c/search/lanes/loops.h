@@ -13,13 +13,16 @@
 
 #define KF_INTERNAL_LANES words
 #define KF_INTERNAL_INLINE INLINE
+#define KF_INTERNAL_IN_ANY_LANE(flag) any((vec)(flag))
+typedef words loose_masks __attribute__((aligned(8), may_alias));
 #include "../../rules/lanes.h"
 
 const kf_kernel KERNEL = {NAME,
                           LANES,
                           {empty_distance, distance, mask_distance, count_paths, distance_map},
                           read_placements,
-                          judge,
-                          guard_kings,
+                          screen,
+                          measure,
+                          judge_in_full,
                           survey,
                           widen};

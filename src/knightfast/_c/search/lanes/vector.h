@@ -1,7 +1,8 @@
 /* A vector of bytes, one lane for each question, and what an instruction set must supply for it.
  *
- * The including file defines KERNEL, NAME, LANES and TARGET before this header, the functions
- * declared here after it, and then includes loops.h. A "block" is 16 lanes. A "flag" is 0 or 0xff.
+ * The including file defines KERNEL, NAME, LANES, EACH_WORD and TARGET before this header, the
+ * functions declared here after it, and then includes loops.h. A "block" is 16 lanes. A "flag" is 0
+ * or 0xff.
  */
 #include <string.h>
 
