@@ -53,7 +53,7 @@ typedef struct {
     /* See rules/lanes.h. */
     void (*screen)(struct kf_knights *sides, size_t first, int8_t *codes, kf_faults *faults);
     void (*measure)(struct kf_knights *knights, bool exactly);
-    void (*judge_in_full)(struct kf_knights *knights);
+    void (*judge)(struct kf_knights *knights, bool is_in_full);
     void (*survey)(struct kf_knights *knights, int8_t *facts, size_t stride);
 
     /* See widen.h. */

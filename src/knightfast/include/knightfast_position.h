@@ -164,9 +164,8 @@ KF_INTERNAL_INLINE kf_internal_mask kf_detail_shift(kf_internal_mask mask, int s
     return step > 0 ? mask << step : mask >> -step;
 }
 
-/* The squares that `sliders` attack in one direction, by a Kogge-Stone fill. The runs of two and
- * four open squares are found upwards, so that a compiler shares them between opposite directions.
- */
+/* The squares that `sliders` attack in one direction, by a Kogge-Stone fill. The runs of open
+ * squares are always found upwards, so that a compiler shares them between opposite directions. */
 KF_INTERNAL_INLINE kf_internal_mask kf_detail_ray(kf_internal_mask sliders, kf_internal_mask empty,
                                                   int step) {
     const int files = (step + 16) % 8, size = step > 0 ? step : -step, back = step > 0 ? 0 : size;
@@ -248,8 +247,7 @@ KF_INTERNAL_INLINE kf_internal_assault kf_internal_check(const kf_internal_view 
 
 /* ---- The exchange on one square ----------------------------------------------------------- */
 
-/* Narrows some pieces to the least of them, of equals the lowest, and returns its worth in pawns.
- */
+/* Narrows some pieces to the least, of equals the lowest, and returns its worth in pawns. */
 KF_INTERNAL_INLINE kf_internal_mask kf_detail_pick_least(const kf_internal_view *view,
                                                          kf_internal_mask *pieces) {
     const kf_internal_mask kinds[] = {view->pawns, view->knights, view->bishops, view->rooks,
@@ -323,8 +321,7 @@ KF_INTERNAL_INLINE kf_internal_mask kf_internal_outposts(const kf_internal_view 
     const uint64_t ranks = UINT64_C(0xffffff) << 16; /* Black's */
     const kf_internal_mask pawns = view->pawns & view->enemy;
     const kf_internal_mask beside = kf_detail_east(pawns) | kf_detail_west(pawns);
-    /* The four ranks in front of a pawn are all that can matter. They are filled from the lowest.
-     */
+    /* Only the four ranks in front of a pawn can matter. They are filled from the lowest. */
     kf_internal_mask watched = kf_detail_choose(view->is_white, beside >> 32, beside << 8);
     watched |= watched << 8;
     watched |= watched << 16;
@@ -353,11 +350,10 @@ typedef struct {
 /* What counts of attackers and defenders say of a knight that lands on each square. Elsewhere it is
  * not attacked, or only by one piece that can be taken back. */
 typedef struct {
-    kf_internal_mask by_pawn; /* a pawn can take it */
-    kf_internal_mask hanging; /* it is taken for nothing */
-    kf_internal_mask
-        outnumbered; /* a rook or less can take it, and then its one defender, a piece, falls too */
-    kf_internal_mask unclear; /* the counts do not tell whether a capture pays */
+    kf_internal_mask by_pawn;     /* a pawn can take it */
+    kf_internal_mask hanging;     /* it is taken for nothing */
+    kf_internal_mask outnumbered; /* it and its one defender, a piece, go for a rook at most */
+    kf_internal_mask unclear;     /* the counts do not tell whether a capture pays */
 } kf_internal_counts;
 
 KF_INTERNAL_INLINE kf_internal_counts kf_internal_count_attacks(const kf_internal_view *view,
@@ -417,15 +413,19 @@ KF_INTERNAL_INLINE kf_internal_danger kf_internal_losses(const kf_internal_view 
     return danger;
 }
 
-/* Some of what that closes to all the side's knights at once: where a pawn attacks, and where the
- * side has no defender, even through its knights and the enemy's pieces. */
-KF_INTERNAL_INLINE kf_internal_mask kf_internal_sure_losses(const kf_internal_view *view) {
+/* Some of what KF_AVOID_ATTACKED or KF_AVOID_LOSING closes to all the side's knights at once. For
+ * the latter: where a pawn attacks, and where the side has no defender, even through its knights
+ * and the enemy's pieces. */
+KF_INTERNAL_INLINE kf_internal_mask kf_internal_sure_danger(const kf_internal_view *view,
+                                                            int avoid) {
     const kf_internal_mask empty = ~(view->own | view->enemy), knights = view->knights & view->own;
+    const kf_internal_mask attacked = kf_detail_enemy_attacks(view, empty);
+    if (avoid == KF_AVOID_ATTACKED) return attacked;
     kf_internal_view turned = *view;
     turned.enemy = view->own, turned.is_white = ~view->is_white;
     turned.knights = knights & kf_internal_several(knights); /* none defends itself */
-    const kf_internal_mask hanging = kf_detail_enemy_attacks(view, empty) &
-                                     ~kf_detail_enemy_attacks(&turned, ~view->own | knights);
+    const kf_internal_mask hanging =
+        attacked & ~kf_detail_enemy_attacks(&turned, ~view->own | knights);
     return (empty | view->pawns) & (kf_detail_enemy_pawn_attacks(view) | hanging);
 }
 

@@ -9,9 +9,13 @@ uint64_t kf_target_squares(const kf_board *board, int side, kf_target target) {
            (target.words & KF_FORKS ? kf_fork_squares(&position, side) : 0);
 }
 
+/* Notes what is asked. Most columns have one target, which memcmp sees soonest. */
 static void begin(kf_knights *knights, const kf_positions *positions) {
+    const kf_target *const targets = positions->targets;
+    size_t rows = positions->rows;
+    if (rows > 1 && !memcmp(targets, targets + 1, (rows - 1) * sizeof *targets)) rows = 1;
     uint64_t words = 0;
-    for (size_t row = 0; row < positions->rows; row++) words |= positions->targets[row].words;
+    while (rows--) words |= targets[rows].words;
     knights->asked = *positions, knights->words = words;
 }
 
@@ -77,8 +81,10 @@ void kf_answer_positions(const kf_kernel *kernel, const kf_positions *positions,
         for (size_t at = 0; at < sides.count; at++)
             hopeful[kept] = (uint16_t)at, kept += sides.ends[at] != 0;
         for (size_t next = 0; next < kept; next++) {
-            if (count >= KF_KNIGHTS_AT_ONCE - 1)
-                answer_listed(kernel, knights, count, answers), count = 0;
+            if (count >= KF_KNIGHTS_AT_ONCE - 1) {
+                answer_listed(kernel, knights, count, answers);
+                count = 0;
+            }
             size_t at = hopeful[next], from = count;
             count = kf_list(knights->row, knights->home, count, first + at, sides.home[at], 2);
             knights->ends[from] = knights->ends[from + 1] = sides.ends[at];
@@ -120,7 +126,7 @@ void kf_map_positions(const kf_kernel *kernel, const kf_positions *positions, in
                             kf_chosen_in(positions, row, faults), 2);
         knights->count = count;
         memset(knights->ends, 0, count * sizeof *knights->ends);
-        kernel->judge_in_full(knights);
+        kernel->judge(knights, true);
         for (size_t at = 0; at < knights->count; at++)
             start[at] = (uint8_t)kf_internal_lowest(knights->home[at]);
         kf_run(kernel, KF_DISTANCE_MAP, columns, knights->padded, found);

@@ -40,6 +40,7 @@ static inline bool kf_choose_knights(const kf_board *board, int knight, int side
     return true;
 }
 
+/* The same for a row. A bad one is blamed, and has none. */
 static inline uint64_t kf_chosen_in(const kf_positions *positions, size_t row, kf_faults *faults) {
     uint64_t chosen;
     kf_fault fault;
@@ -49,21 +50,15 @@ static inline uint64_t kf_chosen_in(const kf_positions *positions, size_t row, k
     return chosen;
 }
 
-static inline size_t kf_list_lowest(uint32_t *owners, uint64_t *squares, size_t count, size_t owner,
-                                    uint64_t *mask) {
-    owners[count] = (uint32_t)owner;
-    squares[count] = *mask & (0 - *mask);
-    count += *mask != 0;
-    *mask &= *mask - 1;
-    return count;
-}
-
-/* Adds each square of a mask to a list, the first few without a branch: how many it has cannot be
- * predicted. */
+/* Lists each square of a mask. How many it has cannot be predicted, so a `few` are always tried. */
 static inline size_t kf_list(uint32_t *owners, uint64_t *squares, size_t count, size_t owner,
                              uint64_t mask, int few) {
-    while (few--) count = kf_list_lowest(owners, squares, count, owner, &mask);
-    while (mask) count = kf_list_lowest(owners, squares, count, owner, &mask);
+    for (int tried = 0; tried < few || mask; tried++) {
+        owners[count] = (uint32_t)owner;
+        squares[count] = mask & (0 - mask);
+        count += mask != 0;
+        mask &= mask - 1;
+    }
     return count;
 }
 
@@ -79,7 +74,7 @@ typedef struct kf_knights {
     uint32_t row[KF_KNIGHTS_ROOM];               /* of the knight's board */
     kf_knight_masks home, targets, ends;         /* each rule takes from `ends` */
     kf_knight_masks blocked, landings, doubtful; /* `doubtful` is open until it is settled */
-    kf_knight_masks state;
+    kf_knight_masks state;                       /* KF_FREE, KF_PINNED or KF_IN_CHECK */
     int8_t distance[KF_KNIGHTS_ROOM];
 } kf_knights;
 

@@ -7,6 +7,7 @@ typedef kf_internal_mask knight_masks;
 enum { KNIGHT_LANES = sizeof(knight_masks) / sizeof(uint64_t) };
 
 #define EACH_VECTOR(at, count) for (size_t at = 0, stop = (count); at < stop; at += KNIGHT_LANES)
+#define ANY_SQUARE(masks) KF_INTERNAL_IN_ANY_LANE(kf_internal_any(masks))
 
 /* The vector of masks that begins at an element of an array. */
 #define AT(array, at) (*(loose_masks *)((array) + (at)))
@@ -34,10 +35,6 @@ KF_INTERNAL_INLINE kf_internal_view view_of(const kf_board *boards, const uint32
                               occupied ^ enemy,
                               enemy,
                               is_white};
-}
-
-KF_INTERNAL_INLINE kf_internal_terrain terrain_at(kf_knights *knights, size_t at) {
-    return (kf_internal_terrain){AT(knights->blocked, at), AT(knights->landings, at)};
 }
 
 KF_INTERNAL_INLINE void set_terrain(kf_knights *knights, size_t at, kf_internal_terrain terrain) {
@@ -73,32 +70,31 @@ KF_INTERNAL_INLINE knight_masks targets_of(const kf_internal_view *view, const k
     return targets;
 }
 
-/* Tries the knights in `home` if `is_chosen`, and else the side to move. Returns whether some board
- * has none. */
-KF_INTERNAL_INLINE bool screen_for(kf_knights *sides, size_t first, bool is_chosen, uint64_t words,
-                                   bool avoids_losses) {
+/* Tries the knights in `home` if `is_named`, and else the side to move, which a board may lack. */
+KF_INTERNAL_INLINE bool screen_for(kf_knights *sides, size_t first, bool is_named, uint64_t words,
+                                   bool is_wary) {
     static const uint32_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7};
     const kf_positions asked = sides->asked;
     knight_masks lacks_turn = {0};
     EACH_VECTOR(at, sides->count) {
         const kf_board *const boards = asked.boards + first + at;
         const knight_masks turn = GATHER(boards, turn, in_order), has_turn = (turn >> 63) - 1;
-        knight_masks home = view_of(boards, in_order, turn).knights &
-                            (GATHER(boards, white, in_order) ^ (turn - 1)) & has_turn;
-        if (is_chosen) home = AT(sides->home, at);
+        const knight_masks movers = (GATHER(boards, white, in_order) ^ (turn - 1)) & has_turn;
+        knight_masks home = view_of(boards, in_order, movers).knights & movers;
+        if (is_named) home = AT(sides->home, at);
         const kf_internal_view view = view_of(boards, in_order, home);
-        knight_masks targets = {0}, ends = {0};
-        if (KF_INTERNAL_IN_ANY_LANE(
-                kf_internal_any(home))) { /* games have long runs without knights */
-            const knight_masks lost = avoids_losses ? kf_internal_sure_losses(&view) : ends;
+        knight_masks targets = {0}, closed = {0}, ends = {0};
+        if (ANY_SQUARE(home)) { /* games have long runs without knights */
+            if (is_wary) closed = kf_internal_sure_danger(&view, asked.rules.avoid) & ~home;
             targets = targets_of(&view, asked.targets + first + at, in_order, words);
-            ends = targets & ~lost & kf_internal_terrain_of(&view, home, asked.rules).landings;
+            ends = targets & ~closed & kf_internal_terrain_of(&view, home, asked.rules).landings;
         }
-        AT(sides->home, at) = home, AT(sides->targets, at) = targets,
-                        AT(sides->ends, at) = ends & kf_internal_any(home);
+        AT(sides->home, at) = home;
+        AT(sides->targets, at) = targets;
+        AT(sides->ends, at) = ends & kf_internal_any(home);
         lacks_turn |= ~has_turn;
     }
-    return KF_INTERNAL_IN_ANY_LANE(lacks_turn);
+    return ANY_SQUARE(lacks_turn);
 }
 
 /* Takes whole vectors of boards from `first`, with all of a board's chosen knights in one `home`.
@@ -113,11 +109,12 @@ TARGET static void screen(kf_knights *sides, size_t first, int8_t *restrict code
         is_named |= (asked.knight[row] ^ KF_NO_SQUARE) | (asked.side[row] ^ KF_NEITHER);
     for (size_t at = 0; is_named && at < count; at++)
         sides->home[at] = kf_chosen_in(&asked, first + at, faults);
-    /* Apart, so that the compiler finds the enemy's attacks once, and only if they are needed. */
-    const bool lacks_turn =
-        kf_internal_forks_must_win(asked.rules) ? screen_for(sides, first, is_named, words, true)
-        : words & KF_FORKS ? screen_for(sides, first, is_named, words, false)
-                           : screen_for(sides, first, is_named, words & ~KF_FORKS, false);
+    /* Three copies, so that the compiler finds the enemy's attacks once, and only if it must. */
+    const bool is_wary = asked.rules.safe_end && asked.rules.avoid >= KF_AVOID_ATTACKED;
+    const bool lacks_turn = is_wary ? screen_for(sides, first, is_named, words, true)
+                            : words & KF_FORKS
+                                ? screen_for(sides, first, is_named, words, false)
+                                : screen_for(sides, first, is_named, words & ~KF_FORKS, false);
     for (size_t at = 0; lacks_turn && !is_named && at < count; at++)
         kf_chosen_in(&asked, first + at, faults); /* to blame it */
     for (size_t at = 0; at < count; at++) {
@@ -143,39 +140,12 @@ KF_INTERNAL_INLINE bool sifts_forks(const kf_knights *knights) {
     return knights->words & KF_FORKS && kf_internal_forks_must_win(knights->asked.rules);
 }
 
-/* Applies every rule but `legal`, and the exchanges that remain doubtful. */
-TARGET static void judge(kf_knights *knights) {
-    const kf_positions asked = knights->asked;
-    const bool sifts = sifts_forks(knights);
-    pad(knights);
-    EACH_VECTOR(at, knights->count) {
-        const uint32_t *const rows = knights->row + at;
-        const knight_masks home = AT(knights->home, at);
-        const kf_internal_view view = view_of(asked.boards, rows, home);
-        const kf_internal_danger danger =
-            sifts ? sift_forks(&view, home, asks_for(asked.targets, rows, KF_FORKS),
-                               &AT(knights->ends, at))
-                  : kf_internal_danger_of(&view, home, asked.rules.avoid);
-        const kf_internal_terrain terrain = kf_internal_terrain_of(&view, home, asked.rules);
-        AT(knights->doubtful, at) = danger.doubtful;
-        set_terrain(knights, at, kf_internal_close(terrain, home, danger.closed, asked.rules));
-    }
-}
-
-TARGET static void guard_kings(kf_knights *knights) {
-    EACH_VECTOR(at, knights->count) {
-        const knight_masks home = AT(knights->home, at);
-        const kf_internal_view view = view_of(knights->asked.boards, knights->row + at, home);
-        const kf_internal_assault check = kf_internal_check(&view, home);
-        /* Lifting a knight uncovers at most one attacker, whose line then holds its square. */
-        const knight_masks pinned =
-            kf_internal_any(check.lines & home) & ~kf_internal_several(check.attackers);
-        const knight_masks in_check = kf_internal_any(check.attackers) & ~pinned;
-        AT(knights->state, at) =
-            (pinned & (uint64_t)KF_PINNED) | (in_check & (uint64_t)KF_IN_CHECK);
-        if (knights->asked.rules.legal)
-            set_terrain(knights, at, kf_internal_guard_king(terrain_at(knights, at), home, check));
-    }
+/* Lifting a knight uncovers at most one attacker, whose line then holds the knight's square. */
+KF_INTERNAL_INLINE knight_masks state_of(knight_masks home, kf_internal_assault check) {
+    const knight_masks attacked = kf_internal_any(check.attackers);
+    const knight_masks pinned =
+        kf_internal_any(check.lines & home) & ~kf_internal_several(check.attackers);
+    return (pinned & (uint64_t)KF_PINNED) | (attacked & ~pinned & (uint64_t)KF_IN_CHECK);
 }
 
 /* Finds those of each knight's doubtful squares on which the enemy gains `margin`. Here a lane
@@ -205,10 +175,11 @@ TARGET static void play_out(const kf_knights *knights, uint64_t margin, uint64_t
 TARGET static void settle(kf_knights *knights) {
     kf_knight_masks found;
     play_out(knights, KF_INTERNAL_LOST, found);
-    EACH_VECTOR(at, knights->count)
-        set_terrain(knights, at,
-                    kf_internal_close(terrain_at(knights, at), AT(knights->home, at), AT(found, at),
-                                      knights->asked.rules));
+    EACH_VECTOR(at, knights->count) {
+        const kf_internal_terrain open = {AT(knights->blocked, at), AT(knights->landings, at)};
+        const knight_masks home = AT(knights->home, at), lost = AT(found, at);
+        set_terrain(knights, at, kf_internal_close(open, home, lost, knights->asked.rules));
+    }
     if (!sifts_forks(knights)) return;
     EACH_VECTOR(at, knights->count)
         AT(knights->doubtful, at) &=
@@ -217,63 +188,66 @@ TARGET static void settle(kf_knights *knights) {
     EACH_VECTOR(at, knights->count) AT(knights->ends, at) &= ~AT(found, at);
 }
 
-TARGET static void judge_in_full(kf_knights *knights) {
-    judge(knights);
-    guard_kings(knights);
-    if (knights->asked.rules.avoid == KF_AVOID_LOSING) settle(knights);
+/* Applies the rules. Only if `is_in_full` does it settle the doubtful squares, and find `state`. */
+TARGET static void judge(kf_knights *knights, bool is_in_full) {
+    const kf_positions asked = knights->asked;
+    const bool sifts = sifts_forks(knights);
+    pad(knights);
+    EACH_VECTOR(at, knights->count) {
+        const uint32_t *const rows = knights->row + at;
+        const knight_masks home = AT(knights->home, at);
+        const kf_internal_view view = view_of(asked.boards, rows, home);
+        const kf_internal_danger danger =
+            sifts ? sift_forks(&view, home, asks_for(asked.targets, rows, KF_FORKS),
+                               &AT(knights->ends, at))
+                  : kf_internal_danger_of(&view, home, asked.rules.avoid);
+        const kf_internal_terrain open = kf_internal_terrain_of(&view, home, asked.rules);
+        kf_internal_terrain terrain = kf_internal_close(open, home, danger.closed, asked.rules);
+        if (asked.rules.legal || is_in_full) {
+            const kf_internal_assault check = kf_internal_check(&view, home);
+            if (asked.rules.legal) terrain = kf_internal_guard_king(terrain, home, check);
+            if (is_in_full) AT(knights->state, at) = state_of(home, check);
+        }
+        AT(knights->doubtful, at) = danger.doubtful;
+        set_terrain(knights, at, terrain);
+    }
+    if (is_in_full && asked.rules.avoid == KF_AVOID_LOSING) settle(knights);
 }
 
 /* ---- How far ------------------------------------------------------------------------------ */
-
-KF_INTERNAL_INLINE void drop_hopeless(kf_knights *knights) {
-    uint64_t *const columns[] = {knights->home, knights->blocked, knights->landings,
-                                 knights->doubtful, knights->ends};
-    size_t kept = 0;
-    for (size_t at = 0, count = knights->count; at < count; at++) {
-        knights->row[kept] = knights->row[at];
-        for (size_t column = 0; column < sizeof columns / sizeof *columns; column++)
-            columns[column][kept] = columns[column][at];
-        kept += knights->ends[at] != 0;
-    }
-    knights->count = kept;
-    pad(knights);
-}
 
 /* Finds the distances, and plays out only the exchanges that could change one. With `exactly`, it
  * also leaves the true terrain of every knight that has a route. */
 TARGET static void measure(kf_knights *knights, bool exactly) {
     const kf_rules rules = knights->asked.rules;
-    int8_t *const distance = knights->distance, at_worst[LANES];
-    judge(knights);
-    if (rules.avoid >= KF_AVOID_ATTACKED) drop_hopeless(knights);
-    if (rules.legal) guard_kings(knights);
-    for (size_t at = 0; at < knights->padded; at += LANES)
-        knight_distance(knights->home + at, knights->ends + at, knights->blocked + at,
-                        distance + at);
-    if (rules.avoid != KF_AVOID_LOSING) return;
-
-    /* A distance stands if it is the same with every doubtful square closed. */
     uint32_t unsure[KF_KNIGHTS_ROOM];
     size_t count = 0;
+    judge(knights, false);
     for (size_t first = 0; first < knights->padded; first += LANES) {
-        uint64_t ends[LANES], blocked[LANES], *const doubtful = knights->doubtful + first;
+        uint64_t *const home = knights->home + first, *const doubtful = knights->doubtful + first;
+        int8_t *const distance = knights->distance + first, at_worst[LANES];
+        knight_distance(home, knights->ends + first, knights->blocked + first, distance);
+        if (rules.avoid != KF_AVOID_LOSING) continue;
+
+        /* A distance stands if it is the same with every doubtful square closed. */
+        uint64_t ends[LANES], blocked[LANES];
         for (size_t at = 0; at < LANES; at++) {
-            doubtful[at] &= 0 - (uint64_t)(distance[first + at] > 0);
+            doubtful[at] &= 0 - (uint64_t)(distance[at] > 0);
             blocked[at] = knights->blocked[first + at] | doubtful[at];
-            ends[at] = knights->ends[first + at] & ~(rules.safe_end ? doubtful[at] : 0) &
-                       (0 - (uint64_t)((doubtful[at] != 0) & !exactly));
+            ends[at] = knights->ends[first + at] & ~(rules.safe_end ? doubtful[at] : 0);
+            ends[at] &= 0 - (uint64_t)((doubtful[at] != 0) & !exactly); /* or search for nothing */
         }
-        knight_distance(knights->home + first, ends, blocked, at_worst);
+        knight_distance(home, ends, blocked, at_worst);
         for (size_t at = 0; at < LANES; at++) {
-            doubtful[at] &= 0 - (uint64_t)(at_worst[at] != distance[first + at]);
+            doubtful[at] &= 0 - (uint64_t)(at_worst[at] != distance[at]);
             unsure[count] = (uint32_t)(first + at), count += doubtful[at] != 0;
         }
     }
     if (count) settle(knights);
     while (count--) {
         const uint64_t at = unsure[count], ends = knights->ends[at];
-        distance[at] = (int8_t)kf_mask_distance(ends ? knights->home[at] : 0, ends,
-                                                knights->blocked[at] & ~ends);
+        const uint64_t home = ends ? knights->home[at] : 0, blocked = knights->blocked[at] & ~ends;
+        knights->distance[at] = (int8_t)kf_mask_distance(home, ends, blocked);
     }
 }
 
@@ -291,7 +265,7 @@ TARGET static void survey(kf_knights *knights, int8_t *restrict facts, size_t st
             targets_of(&view, asked.targets, knights->row + at, knights->words);
         AT(reach, at) = AT(knights->home, at), AT(moves, at) = (knight_masks){0};
     }
-    judge_in_full(knights);
+    judge(knights, true);
     for (size_t first = 0; first < knights->count;) {
         knight_masks grown = {0};
         for (size_t at = first; at < first + ABREAST; at += KNIGHT_LANES) {
@@ -302,7 +276,7 @@ TARGET static void survey(kf_knights *knights, int8_t *restrict facts, size_t st
             AT(reach, at) = reached | next;
             grown |= next & ~reached;
         }
-        if (!KF_INTERNAL_IN_ANY_LANE(kf_internal_any(grown))) first += ABREAST;
+        if (!ANY_SQUARE(grown)) first += ABREAST;
     }
     for (size_t at = 0, count = knights->count; at < count; at++) {
         const uint64_t home = knights->home[at], landings = knights->landings[at] & ~home;

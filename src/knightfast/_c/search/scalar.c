@@ -47,6 +47,6 @@ typedef uint64_t loose_masks;
 #include "../widen.h"
 
 const kf_kernel kf_scalar = {
-    "scalar",      1,      {empty_distance, distance, mask_distance, count_paths, distance_map},
-    NULL,          screen, measure,
-    judge_in_full, survey, widen};
+    "scalar", 1,      {empty_distance, distance, mask_distance, count_paths, distance_map},
+    NULL,     screen, measure,
+    judge,    survey, widen};

@@ -23,6 +23,6 @@ const kf_kernel KERNEL = {NAME,
                           read_placements,
                           screen,
                           measure,
-                          judge_in_full,
+                          judge,
                           survey,
                           widen};

@@ -1,9 +1,7 @@
 /* A vector of bytes, one lane for each question, and what an instruction set must supply for it.
  *
- * The including file defines KERNEL, NAME, LANES, EACH_WORD and TARGET before this header, the
- * functions declared here after it, and then includes loops.h. A "block" is 16 lanes. A "flag" is 0
- * or 0xff.
- */
+ * The including file defines KERNEL, NAME, LANES, EACH_WORD and TARGET first, then the functions
+ * declared here, and then includes loops.h. A "block" is 16 lanes. A "flag" is 0 or 0xff. */
 #include <string.h>
 
 typedef uint8_t vec __attribute__((vector_size(LANES)));
