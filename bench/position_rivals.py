@@ -1,5 +1,7 @@
 """Questions about a position, as people would put them to the chess libraries; -1 is no route."""
 
+from collections.abc import Callable, Iterator
+
 import chess
 import cozy_chess as cozy
 
@@ -45,30 +47,105 @@ def by_chess(fen: str, target: int) -> int:
     return min((moves for moves in distances if moves >= 0), default=-1)
 
 
-def check_by_chess(fen: str) -> int:
-    """Position(fen).distance("check", avoid="pawns") with python-chess."""
-    fields = fen.split(None, 2)
-    board = chess.BaseBoard(fields[0])
-    side = fields[1] == "w"
-    own, enemy = board.occupied_co[side], board.occupied_co[not side]
-    occupied, king, pawns = board.occupied, board.king(side), board.pawns & enemy
+WORTH = {None: 0, **dict(zip(chess.PIECE_TYPES, [1, 3, 3, 5, 9, 100], strict=True))}
+
+
+def _pawn_attacks(board: chess.BaseBoard, side: bool) -> int:
+    pawns = board.pieces_mask(chess.PAWN, side)
     beside = pawns << 1 & NOT_A | pawns >> 1 & NOT_H
-    attacked = beside >> 8 if side else beside << 8
-    checks = chess.BB_KNIGHT_ATTACKS[board.king(not side)]
-    distances = []
-    for knight in chess.scan_forward(board.knights & own):
-        if checks >> knight & 1:
-            return 0
-        ends = checks & ~(own | board.kings | attacked)
-        unseen = FULL & ~(occupied | attacked) | ends
-        board.occupied = occupied ^ 1 << knight
-        if attackers := board.attackers_mask(not side, king):
-            first = chess.lsb(attackers)
-            unseen = (
-                0 if attackers != 1 << first else ends & (chess.between(king, first) | attackers)
+    return beside << 8 & FULL if side else beside >> 8
+
+
+def _targets(board: chess.BaseBoard, side: bool, target: str) -> int:
+    if target == "check":
+        return chess.BB_KNIGHT_ATTACKS[board.king(not side)]
+    if target == "outpost":
+        watched = _pawn_attacks(board, not side)
+        for shift in (8, 16):
+            watched |= watched >> shift if side else watched << shift
+        return _pawn_attacks(board, side) & ~watched & 0xFFFFFF << (24 if side else 16)
+    once = twice = 0
+    for prize in chess.scan_forward(board.occupied_co[not side] & ~(board.pawns | board.knights)):
+        if not (board.bishops >> prize & 1 and board.is_attacked_by(not side, prize)):
+            twice |= once & chess.BB_KNIGHT_ATTACKS[prize]
+            once |= chess.BB_KNIGHT_ATTACKS[prize]
+    return twice
+
+
+def _gain(board: chess.BaseBoard, side: bool, square: int, prize: int, occupied: int) -> int:
+    """What `side` nets by taking `prize` on a square with its least piece; -1 if it cannot."""
+    attackers = board.attackers_mask(side, square, occupied) & occupied
+    if not attackers:
+        return -1
+    kind, least = min((board.piece_type_at(each), each) for each in chess.scan_forward(attackers))
+    return prize - max(0, _gain(board, not side, square, WORTH[kind], occupied ^ 1 << least))
+
+
+def _levels(board: chess.BaseBoard, knight: int, is_safe: Callable[[int], bool]) -> Iterator[int]:
+    """Yield where a knight can end after each move. Only the squares that it nears are judged."""
+    side, level = bool(board.color_at(knight)), 1 << knight
+    lifted, king = board.occupied ^ level, board.king(side)
+    unseen = FULL & ~(board.occupied_co[side] | board.kings)
+    if checkers := board.attackers_mask(not side, king, lifted):
+        first = chess.lsb(checkers)
+        unseen &= 0 if checkers != 1 << first else chess.between(king, first) | checkers
+        unseen &= chess.BB_KNIGHT_ATTACKS[knight]
+    while level:
+        yield level
+        level &= ~lifted
+        one = level << 1 & NOT_A | level >> 1 & NOT_H
+        two = level << 2 & NOT_AB | level >> 2 & NOT_GH
+        near = (one << 16 | one >> 16 | two << 8 | two >> 8) & unseen
+        unseen ^= near
+        level = sum(1 << square for square in chess.scan_forward(near) if is_safe(square))
+
+
+def _loss(board: chess.BaseBoard, knight: int, square: int) -> int:
+    """What the knight's side is down once the knight has landed on a square and been taken."""
+    enemy, lifted = not board.color_at(knight), board.occupied ^ 1 << knight
+    taken = WORTH[board.piece_type_at(square)]
+    return _gain(board, enemy, square, WORTH[chess.KNIGHT], lifted) - taken
+
+
+def distance(board: chess.BaseBoard, side: bool, target: str, avoid: str) -> int:
+    """Position.distance with python-chess: outposts round pawns, or forks round lost exchanges."""
+    knights = board.pieces_mask(chess.KNIGHT, side)
+    targets = knights and _targets(board, side, target)
+    if knights & targets:
+        return 0
+    targets &= ~(board.occupied_co[side] | board.kings)
+    if not targets:
+        return -1
+    by_pawn = _pawn_attacks(board, not side)
+
+    def moves_of(knight: int) -> int:
+        def is_safe(square: int) -> bool:
+            if avoid == "pawns":
+                return not by_pawn >> square & 1
+            return _loss(board, knight, square) <= 0
+
+        ends = targets
+        if avoid == "losing":
+            ends = sum(
+                1 << end for end in chess.scan_forward(ends) if _loss(board, knight, end) < 0
             )
-        distances.append(_search(1 << knight, ends, unseen) if ends else -1)
-    return min((moves for moves in distances if moves >= 0), default=-1)
+        levels = enumerate(_levels(board, knight, is_safe) if ends else ())
+        return next((moves for moves, level in levels if level & ends), -1)
+
+    found = map(moves_of, chess.scan_forward(knights))
+    return min((moves for moves in found if moves >= 0), default=-1)
+
+
+def report(board: chess.BaseBoard) -> list[tuple[int, int, int]]:
+    """Each knight's mobility, reach and distance to a check, round lost exchanges."""
+
+    def facts(knight: int) -> tuple[int, int, int]:
+        checks = _targets(board, bool(board.color_at(knight)), "check")
+        levels = list(_levels(board, knight, lambda square: _loss(board, knight, square) <= 0))
+        moves = next((moves for moves, level in enumerate(levels) if level & checks), -1)
+        return sum(levels[1:2]).bit_count(), sum(levels[1:]).bit_count(), moves
+
+    return [facts(knight) for knight in chess.scan_forward(board.knights)]
 
 
 _KNIGHT, _PAWN, _BISHOP = cozy.Piece.Knight, cozy.Piece.Pawn, cozy.Piece.Bishop

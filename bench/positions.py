@@ -8,11 +8,13 @@ import chess
 import pyarrow as pa
 
 import knightfast as kf
-from knightfast import batch
+from knightfast import batch, games
 
 import position_rivals
 import workloads
 from timing import Call, check, figure, race, ratio, table
+
+SAMPLING = 29  # what is asked one position at a time gets one in so many
 
 
 def fens_in(data: Path | None) -> list[str]:
@@ -22,7 +24,7 @@ def fens_in(data: Path | None) -> list[str]:
 
 def beside_rivals(fens: list[str]) -> list[list[str]]:
     """Return a row of the table for each way of asking."""
-    column, boards = pa.array(fens), batch.boards(fens)
+    column = pa.array(fens)
     objects = [chess.Board(fen) for fen in fens]
 
     def safe_way(fens: Any) -> Call:
@@ -33,7 +35,6 @@ def beside_rivals(fens: list[str]) -> list[list[str]]:
 
     rivals = {
         "python-chess": each(position_rivals.by_chess, fens, chess.E5),
-        "python-chess ": each(position_rivals.check_by_chess, fens),
         "cozy-chess-py": each(position_rivals.by_cozy, fens, chess.E5),
         "a bitboard search in Python": each(position_rivals.round_pieces, objects, chess.E5),
     }
@@ -41,85 +42,85 @@ def beside_rivals(fens: list[str]) -> list[list[str]]:
     def single() -> list[int | None]:
         return [kf.Position(fen).distance("e5", avoid="attacked") for fen in fens]
 
-    best = batch.kernel()
-    races: list[tuple[str, Call, str, str]] = [
-        ("A list of FENs", safe_way(fens), best, "python-chess"),
-        ("A list of FENs", safe_way(fens), best, "cozy-chess-py"),
-        ("A list of FENs, scalar kernel", safe_way(fens), "scalar", "python-chess"),
-        ("An Arrow column of FENs", safe_way(column), best, "python-chess"),
-        (
-            "A list of FENs, *route-rich*",
-            lambda: batch.position_distance(fens, "check", avoid="pawns").distance,
-            best,
-            "python-chess ",
-        ),
-        ("`Boards`", safe_way(boards), best, "python-chess"),
-        ("`Position(fen).distance`", single, best, "python-chess"),
-        ("`Position(fen).distance`", single, best, "cozy-chess-py"),
+    races: list[tuple[str, Call, str]] = [
+        ("A list of FENs", safe_way(fens), "python-chess"),
+        ("A list of FENs", safe_way(fens), "cozy-chess-py"),
+        ("An Arrow column of FENs", safe_way(column), "python-chess"),
+        ("`Position(fen).distance`", single, "python-chess"),
+        ("`Position(fen).distance`", single, "cozy-chess-py"),
         (
             "`Position(board).distance`, `legal=False`",
             lambda: [kf.Position(board).distance("e5", legal=False) for board in objects],
-            best,
             "a bitboard search in Python",
         ),
     ]
     answers = {name: call() for name, call in rivals.items()}
-    for _, call, _, rival in races:
+    for _, call, rival in races:
         check(call(), answers[rival])
 
-    calls = [*rivals.values(), *(call for _, call, _, _ in races)]
-    times = race(calls, kernels=[""] * len(rivals) + [kernel for _, _, kernel, _ in races])
+    times = race([*rivals.values(), *(call for _, call, _ in races)])
     theirs = dict(zip(rivals, times, strict=False))
     return [
         [
             work,
-            rival.strip(),
+            rival,
             *(figure(1e9 * each / len(fens)) for each in (ours, theirs[rival])),
             ratio(theirs[rival] / ours),
         ]
-        for (work, _, _, rival), ours in zip(races, times[len(rivals) :], strict=True)
+        for (work, _, rival), ours in zip(races, times[len(rivals) :], strict=True)
     ]
 
 
-def from_boards(fens: list[str], target: str) -> list[list[str]]:
-    """Return the cost of each question about Boards, beside that of a plain distance."""
-    boards, positions = batch.boards(fens), [kf.Position(fen) for fen in fens]
-    distance = partial(batch.position_distance, boards, target)
-    calls: dict[str, Call] = {
-        '`position_distance`, `avoid="attacked"`': partial(distance, avoid="attacked"),
-        '`position_distance`, `avoid="losing"`': partial(distance, avoid="losing"),
-        '`position_distance_map`, `avoid="attacked"`': partial(
-            batch.position_distance_map, boards, avoid="attacked"
-        ),
-        '`position_report`, `avoid="attacked"`': partial(
-            batch.position_report, boards, target, avoid="attacked"
-        ),
-        '`position_report`, `avoid="losing"`': partial(
-            batch.position_report, boards, target, avoid="losing"
-        ),
+def game_boards(data: Path | None) -> batch.Boards:
+    """Return the positions of the Lichess games if they are at hand, and else seeded ones."""
+    if data is None:
+        return batch.boards(workloads.fens(10_000))
+    return next(games.read(data / "lichess-games.pgn")).boards
+
+
+def studies(boards: batch.Boards) -> list[list[str]]:
+    """Return a row for each question that a study asks of every position, already parsed."""
+    sample = boards[::SAMPLING]
+    objects = [chess.BaseBoard(fen.split()[0]) for fen in sample.fens()]
+    sides = list(zip(objects, map(bool, sample.turn), strict=True))
+    positions = [kf.Position(fen) for fen in sample.fens()]
+
+    def distances(target: str, avoid: Any) -> list[Any]:
+        return [
+            lambda boards: batch.position_distance(boards, target, avoid=avoid).distance,
+            lambda: [each.distance(target, avoid=avoid) for each in positions],
+            lambda: [position_rivals.distance(*each, target, avoid) for each in sides],
+        ]
+
+    questions = {
+        '`position_distance`, `"outpost"`, `avoid="pawns"`': distances("outpost", "pawns"),
+        '`position_distance`, `"fork"`, `avoid="losing"`': distances("fork", "losing"),
+        '`position_report`, `"check"`, `avoid="losing"`': [
+            lambda boards: batch.position_report(boards, "check", avoid="losing").reach,
+            lambda: [k.reach for each in positions for k in each.report("check", avoid="losing")],
+            lambda: [reach for each in objects for _, reach, _ in position_rivals.report(each)],
+        ],
     }
-    safely, soundly, maps, *reports = (call() for call in calls.values())
-    for avoid, found, facts in zip(("attacked", "losing"), (safely, soundly), reports, strict=True):
-        check(found.distance, [each.distance(target, avoid=avoid) for each in positions])
-        check(
-            facts.reach, [knight.reach for each in positions for knight in each.report(avoid=avoid)]
-        )
-    check(maps[:, chess.E5], [each.distance("e5", avoid="attacked") for each in positions])
-    times = race(list(calls.values()))
-    return [
-        [name, target, figure(1e9 * each / len(fens)), figure(each / times[0])]
-        for name, each in zip(calls, times, strict=True)
-    ]
+    rows = []
+    for name, (column, single, rival) in questions.items():
+        check(column(sample), rival())
+        check(single(), rival())
+        calls = [partial(column, boards), partial(column, boards), single, rival]
+        times = race(calls, kernels=["", "scalar", "", ""])
+        sizes = [len(boards), len(boards), len(sample), len(sample)]
+        costs = [1e9 * time / size for time, size in zip(times, sizes, strict=True)]
+        rows.append([name, *map(figure, costs), ratio(costs[-1] / costs[0])])
+    return rows
 
 
 def report(data: Path | None) -> str:
     """Measure everything, and return the two tables."""
-    fens = fens_in(data)
-    costs = [*from_boards(fens, "e5"), *from_boards(fens, "check")]
+    ways = ["`Boards`, ns", "Scalar kernel, ns", "One `Position`, ns", "python-chess, ns"]
+    asking = beside_rivals(fens_in(data))
     return "\n\n".join(
         [
-            table(["Work", "Beside", "Ours, ns", "Theirs, ns", "Ratio"], beside_rivals(fens), 2),
-            table(["From `Boards`", "Target", "ns", "In multiples of a distance"], costs, 2),
+            table(["Question", *ways, "Ratio"], studies(game_boards(data)), 1),
+            table(["Work", "Beside", "Ours, ns", "Theirs, ns", "Ratio"], asking, 2),
         ]
     )
 
