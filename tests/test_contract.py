@@ -180,7 +180,8 @@ COMMANDS = {
     "visit": f"--any-order --blocked {QUESTION} {RULE_FLAGS}",
     "batch": "-o --output --format --path --count --verbatim --strict --workers --target --blocked "
     "--open-end --start-column --end-column --blocked-column --fen-column --moves-column "
-    "--side-column --encoding --ignore-column --at --keep --within --each-knight " + RULE_FLAGS,
+    "--where --limit --side-column --encoding --ignore-column --at --keep --within --each-knight "
+    + RULE_FLAGS,
     "journeys": f"--top --min-moves --pause --json --svg {STUDY}",
     "pack": f"-o --output {STUDY}",
     "serve": "--port",

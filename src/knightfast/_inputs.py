@@ -44,7 +44,7 @@ _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
     "xz": lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ),
     "zstd": lambda: zstd.ZstdDecompressor(options={_WINDOW: _WINDOW.bounds()[1]}),
 }
-_PACKED = re.compile(r"\.(gz|bz2|xz|zst|zip)$")
+_PACKED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _HIDDEN = re.compile(r"(^|/)(\._|__MACOSX/)")  # what macOS adds to an archive
 
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
@@ -149,7 +149,7 @@ def files_of(source: Any, suffixes: tuple[str, ...]) -> Iterator[Any]:
         yield source
     elif os.path.isdir(path := os.fspath(source)):
         found = glob.glob(os.path.join(glob.escape(path), "**"), recursive=True)
-        found = [f for f in found if _suits(f, suffixes) or f.lower().endswith(".zip")]
+        found = [f for f in found if _suits(f, suffixes)]
         yield from _sorted_files(found, f"{path} holds no {' or '.join(suffixes)} file")
     elif re.search(r"[*?[]", path) and not os.path.exists(path):
         yield from _sorted_files(glob.glob(path, recursive=True), f"no file matches {path}")
@@ -164,7 +164,7 @@ def _sorted_files(paths: list[str], if_none: str) -> list[str]:
 
 
 def _suits(path: str, suffixes: tuple[str, ...]) -> bool:
-    return _PACKED.sub("", path.lower()).endswith(suffixes) and not _HIDDEN.search(path)
+    return _PACKED.sub("", path.lower()).endswith((*suffixes, ".zip")) and not _HIDDEN.search(path)
 
 
 def _members(whole: Input, suffixes: tuple[str, ...], stack: ExitStack) -> Iterator[Input]:

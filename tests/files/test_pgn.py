@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import knightfast as kf
+from knightfast import games
 
 FIRST = """\
 [Event "=HYPERLINK(1)"]
@@ -246,3 +247,25 @@ def test_long_tags_are_kept_up_to_a_limit(batch):
     )
     assert "knightfast: the kept tags of game 2001 are over 64 KiB" in done.err
     assert done.status == 1
+
+
+def test_several_sources_with_a_choice_of_games(command, tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    (folder / "a.pgn").write_text(GAMES, encoding="utf-8")
+    games.pack(folder / "a.pgn", folder / "b.parquet", errors="coerce")
+    pq.write_table(pa.table({"WhiteElo": [2100], "movetext": ["1. d4 *"]}), tmp_path / "c.parquet")
+    question = (*TO_E5, "--at", "1", "--keep", "SAN,next_san,WhiteElo,score,turn")
+    done = command("batch", folder, tmp_path / "c.parquet", *question, "--where", "WhiteElo>=900")
+    assert done.status == 0
+    assert [line.split(",")[:8] for line in done.out.splitlines()[1:]] == [
+        ["1", "1", "g1f3", "Nf3", "e6", "900", "1", "black"],
+        ["4", "1", "g1f3", "Nf3", "e6", "900", "1", "black"],
+        ["7", "1", "d2d4", "d4", "", "2100", "", "black"],
+    ]
+    first_two = command("batch", folder, *question, "--limit", "2").out.splitlines()[1:]
+    assert [line[0] for line in first_two] == ["1", "2"]
+    assert "is the input" in command("batch", folder, *TO_E5, "-o", folder / "b.parquet").err
+
+    table = command("batch", tmp_path / "c.parquet", *TO_E5, "--moves-column", "movetext")
+    assert table.status == 0
+    assert "ply" not in table.out

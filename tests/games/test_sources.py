@@ -77,6 +77,16 @@ def test_files_are_read_in_order_and_numbered_on(folder):
         assert numbers(folder, limit=limit) == [1, 2, 3, 4, 5][:limit]
 
 
+def test_an_archive_inside_an_archive_is_not_skipped(tmp_path):
+    with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
+        archive.writestr("b.pgn", "1. d4 *")
+    with zipfile.ZipFile(path := tmp_path / "outer.zip", "w") as archive:
+        archive.writestr("a.pgn", "1. e4 *")
+        archive.writestr("inner.zip", inner.getvalue())
+    with pytest.raises(ValueError, match=r"'inner\.zip' in .* is zip"):
+        numbers(path)
+
+
 def test_a_limit_counts_skipped_games_and_hides_later_faults():
     text = '[A "1"] 1. e4 *\n[A "2"] 1. e4 *\n[A "2"] 1. Ke2 *'
     assert numbers(io.StringIO(text), limit=2, filters=[("A", "==", 2)]) == [2]
@@ -304,6 +314,8 @@ def test_packing_is_atomic_and_never_writes_over_a_source(folder, capsys):
         for source in (packed, folder, str(folder / "*.parquet"), [folder / "a.pgn", file]):
             with pytest.raises(ValueError, match="is one of the sources"):
                 games.pack(source, packed)
+    with pytest.raises(ValueError, match="named as Parquet"):
+        games.pack(packed, folder / "a.pgn")
     assert (packed.read_bytes(), sorted(folder.iterdir())) == (old, before)
     assert games.pack(folder, folder / "all.parquet", progress=True).games == 5
     assert capsys.readouterr().err.count("100%") >= 3

@@ -159,6 +159,7 @@ def test_score_speed_and_ratings(tags, values):
     assert (row["score"], row["speed"], row["WhiteElo"]) == values
     assert (single(chunk.number("score")[0]), single(chunk.number("whiteelo")[0])) == values[::2]
     assert chunk.tag("speed")[0] == (values[1] or "")
+    assert len(read(f"{tags} *", filters=[("speed", "==", (values[1] or "").title())])) == 1
 
 
 def test_an_engine_match_scores_for_the_mover():
@@ -326,7 +327,6 @@ def test_a_filter_on_a_tag_that_no_game_has_lists_the_tags():
         ([[]], TypeError, "filters must be a list such as"),
         ([("a", "==")], TypeError, "each filter must be"),
         ([("a", "~", 1)], ValueError, "a filter's operator must be"),
-        ([("speed", "==", "Blitz")], ValueError, "speed must be one of ultrabullet, bullet"),
         ([("a", "in", "GM")], TypeError, "a list or a set"),
         *[([("a", "==", bad)], TypeError, "text or a number") for bad in (None, True, math.nan)],
     ],

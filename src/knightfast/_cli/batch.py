@@ -2,9 +2,6 @@
 
 import argparse
 import re
-import signal
-import sys
-from threading import current_thread, main_thread
 from typing import Literal
 
 from knightfast._cli import common
@@ -13,7 +10,7 @@ from knightfast._native import parse_target
 from knightfast._workers import parse_workers
 
 _COLUMNS = {
-    "start": "starts, or beside a FEN the knights (default: start, from or knight)",
+    "start": "start squares; with a FEN, the knight that moves (default: start, from or knight)",
     "end": "ends or targets (default: end, to or target)",
     "blocked": "blockers (default: blocked)",
     "fen": "positions (default: fen)",
@@ -37,41 +34,42 @@ def register(commands: common.Commands) -> None:
     summary = "copy a file of questions, with the answers added to each row"
     parser = common.add_command(commands, "batch", run, summary, epilog=_EXAMPLES)
     add = parser.add_argument
-    add("input", metavar="INPUT", help="CSV, EPD, PGN, JSON, Parquet and more; - is standard input")
+    add("inputs", nargs="+", metavar="INPUT", help="one table, or files of games; - is stdin")
     add("--target", action="append", help="the end for every row: squares, check, outpost or fork")
     common.add_blocked(parser)
-    add("--encoding", help="of the input, such as cp1251 (default: told from the content)")
     add("--strict", action="store_true", help="stop at the first invalid row")
     add("--workers", type=int, default=-1, metavar="N", help="threads (default: up to 4)")
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", default="-", metavar="FILE", help="default: standard output")
     formats = ("csv", "tsv", "jsonl", "parquet")
-    add("--format", type=str.lower, choices=formats, help="default: by -o, else as the input")
+    add("--format", type=str.lower, choices=formats, help="default: from -o, or the input's")
     add("--path", action="store_true", help="add a shortest path")
     add("--count", action="store_true", help="add the number of shortest paths")
     add("--within", type=int, metavar="N", help="keep only routes of at most N moves, and bad rows")
     add("--each-knight", action="store_true", help="a row for every knight, with facts about it")
-    add("--verbatim", action="store_true", help="put no apostrophe before cells like =A1")
+    add("--verbatim", action="store_true", help="do not guard =A1 with an apostrophe")
 
-    add = parser.add_argument_group("games (PGN)").add_argument
-    add("--at", metavar="PLIES", help="the plies to ask about: 20, 20-60 or last (default: all)")
-    add("--keep", action="append", default=[], help="more columns: tags, fen, eval, mate, clock")
+    add = (games := parser.add_argument_group("games")).add_argument
+    add("--at", metavar="PLIES", help="the positions to ask about: ply 20, 20-60 or last")
+    add("--keep", action="append", default=[], help="more columns, such as Result,WhiteElo,fen")
+    common.add_game_choice(games)
 
     add = parser.add_argument_group("columns, each by its name or its number from 1").add_argument
     for role, meaning in _COLUMNS.items():
         add(f"--{role}-column", metavar="COLUMN", help=meaning)
-    add("--ignore-column", action="append", default=[], metavar="COLUMN", help="only copy it")
+    add("--ignore-column", action="append", default=[], metavar="COLUMN", help="copy it unread")
     common.add_rules(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     """Give each stage the flags that concern it, and answer the file."""
     with needs_extra("files", "knightfast batch"):
-        from knightfast._files.batches import Reading
+        from knightfast._files.batches import Games, Reading
         from knightfast._files.run import answer_file
         from knightfast._files.write import Writing
         from knightfast._tables import Question
+        from knightfast.games._options import Options
 
     if args.each_knight and args.start_column:
         raise ValueError("--each-knight answers for every knight; leave out --start-column")
@@ -89,27 +87,23 @@ def run(args: argparse.Namespace) -> int:
     flags = {role: f"{role}_column" for role in _COLUMNS}
     columns = {role: vars(args)[flag] for role, flag in flags.items() if _given(args, flag)}
 
-    games = argparse.Namespace(
-        at=None if args.at is None else _parse_at(args.at),
-        keep=args.keep,
-        encoding=args.encoding,
-        workers=workers,
+    at = None if args.at is None else _parse_at(args.at)
+    games = Games(
+        Options(at, "coerce", workers, common.game_filters(args), args.limit, args.encoding),
+        args.keep,
+        are_chosen=bool(_given(args, "at", "keep", "where", "limit")),
         for_tables=_given(args, *flags.values(), "blocked", "open_end", "ignore_column", "plies"),
-        lacks_target=lacks_target,
     )
     reading = Reading(
-        args.input, args.encoding, columns, args.ignore_column, for_positions, lacks_target, games
+        args.inputs, args.encoding, columns, args.ignore_column, for_positions, lacks_target, games
     )
     blocked, rules = common.blocked_mask(args), common.rules(args)
     question = Question(
         target, blocked, args.open_end, args.each_knight, args.path, args.count, args.plies, rules
     )
     writing = Writing(args.output, args.format, args.verbatim, args.within, args.strict, workers)
-    # `kill` and a closed terminal remove the draft, as Ctrl-C does. nohup's choice stands.
-    for number in signal.Signals if current_thread() is main_thread() else ():
-        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
-    is_all_well = answer_file(reading, question, writing, common.note)
+    with common.exit_on_kill():
+        is_all_well = answer_file(reading, question, writing, common.note)
     return common.ANSWERED if is_all_well else common.UNREACHABLE
 
 

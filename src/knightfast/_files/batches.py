@@ -25,16 +25,25 @@ Say = Callable[[str], None]
 quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
+class Games(NamedTuple):
+    """What the command line says about an input of games."""
+
+    options: Any  # as `games.read` has them
+    keep: list[str]
+    are_chosen: bool  # whether any flag needs games
+    for_tables: list[str]  # the flags that were given, and need a table
+
+
 class Reading(NamedTuple):
     """What the command line says about the input."""
 
-    path: str
+    paths: list[str]
     encoding: str | None
     columns: dict[str, str]  # the name or the number that a flag gives for a role
     ignored: list[str]
     for_positions: list[str]  # the flags that were given, and need positions
     lacks_target: bool
-    games: Any  # the flags for `read_games`
+    games: Games
 
 
 class Source(NamedTuple):

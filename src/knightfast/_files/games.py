@@ -1,54 +1,51 @@
 """The reader of games: a row for each position, and one for each invalid game."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from knightfast._files import batches
 from knightfast._files.batches import Source, batch_of
 from knightfast._inputs import Input
 from knightfast.batch._boards import BOARD
 from knightfast.games._arrow import OWN_COLUMNS
 from knightfast.games._chunk import Chunk
 from knightfast.games._filters import TagsMet
-from knightfast.games._options import Options
 from knightfast.games._reading import Reading
 from knightfast.games._replay import replay
 
+_OWN = {*OWN_COLUMNS, "speed"}
 _BATCH_BYTES = 4 << 20
 _MOST_TAG_BYTES = 1 << 16  # of a game, since each of its rows repeats them
 
 
-def read_games(found: Iterable[Input], flags: Any) -> Source:
+def read_games(found: Iterable[Input], reading: batches.Reading) -> Source:
     """Return the positions of the games in some inputs."""
-    if flags.for_tables:
-        raise ValueError(f"{flags.for_tables[0]} does not go with games; --at chooses positions")
-    if flags.lacks_target:
+    options, keep, _, for_tables = reading.games
+    if for_tables:
+        raise ValueError(f"{for_tables[0]} does not go with games; --at chooses positions")
+    if reading.lacks_target:
         advice = "export its positions with --target or --each-knight"
         raise ValueError(f"the input is PGN, which holds games; {advice}")
-    options = Options(flags.at, "coerce", flags.workers, encoding=flags.encoding)
-    keep = _names_in(flags.keep)
+    keep = _names_in(keep)
     tags = [name for name in keep if name not in OWN_COLUMNS]
     complaints: list[str] = []
 
-    def batches() -> Iterator[pa.RecordBatch]:
-        met, rows = TagsMet(tags), 0
+    def rows() -> Iterator[pa.RecordBatch]:
+        met = TagsMet(tags)
         for chunk in Reading(found, options).chunks():
             met.add(chunk._games.tags)
-            rows += len(chunk)
             yield from _positions(chunk, keep, tags)
-        if rows and (complaint := met.complaint()):
-            complaints.append(complaint)
+        complaints.extend(filter(None, [met.complaint()]))
 
-    return Source("pgn", replay([]).to_arrow(*keep).schema, batches(), complaints=complaints)
+    return Source("pgn", replay([]).to_arrow(*keep).schema, rows(), complaints=complaints)
 
 
 def _names_in(keep: list[str]) -> list[str]:
     """A chunk's own names match in any case, but for FEN, which is the tag."""
     names = [name.strip() for names in keep for name in names.split(",")]
-    own = {*OWN_COLUMNS, "speed"}
-    names = [name.lower() if name.lower() in own and name != "FEN" else name for name in names]
+    names = [name.lower() if name.lower() in _OWN and name != "FEN" else name for name in names]
     return [name for name in dict.fromkeys(names) if name not in ("", "game", "ply", "move")]
 
 

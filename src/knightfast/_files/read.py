@@ -22,6 +22,8 @@ from knightfast._files.delimited import WHOLE_LINE, read_delimited, read_rows
 from knightfast._files.games import read_games
 from knightfast._files.roles import plain, sure_names
 from knightfast._inputs import BLOCK, Encoding, format_of, inputs
+from knightfast.games._parquet import holds_games
+from knightfast.games._reading import SUFFIXES
 
 _BATCH_BYTES = 4 << 20
 _MOST_KEYS = 4096
@@ -44,17 +46,18 @@ _texts_in: Any = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw]
 
 def read(reading: Reading, progress: bool, needs_types: bool, say: Say, stack: ExitStack) -> Source:
     """Return the rows of the input, or raise with the reason why it holds none."""
-    found = inputs(reading.path, suffixes=(".pgn",), progress=progress)
+    found = inputs(reading.paths, suffixes=SUFFIXES, progress=progress)
     file = next(stack.enter_context(closing(found)))
     name, kind = file.name, format_of(file.head)
     if kind not in (None, "Parquet", "JSON", "NDJSON"):
         raise ValueError(f"{name} is {kind}; unpack an archive, and save anything else as CSV")
     head = file.head[: 1 << 18].decode(Encoding(reading.encoding, file.head).name, "replace")
 
-    if kind != "Parquet" and re.match(_PGN, head.removeprefix("\ufeff").encode()):
-        source = read_games(chain([file], found), reading.games)
-    elif reading.games.at or reading.games.keep:
-        raise ValueError(f"--at and --keep are for games, and {name} is not PGN")
+    is_pgn = kind != "Parquet" and re.match(_PGN, head.removeprefix("\ufeff").encode())
+    if is_pgn or (kind == "Parquet" and not reading.columns and holds_games(file)):
+        source = read_games(chain([file], found), reading)
+    elif reading.games.are_chosen:
+        raise ValueError(f"--where, --limit, --at and --keep are for games; {name} holds none")
     elif kind == "Parquet":
         rows = _read_parquet(name, file.seekable())
         source = Source("parquet", next(rows), rows, "row")
@@ -70,7 +73,7 @@ def read(reading: Reading, progress: bool, needs_types: bool, say: Say, stack: E
 
     def checked_at_the_end() -> Iterator[pa.RecordBatch]:
         yield from filter(len, source.batches)
-        if other := next(found, None):
+        if source.format != "pgn" and (other := next(found, None)):
             raise ValueError(f"{name} and {other.name} both match; name one table")
         if file.encoding.name != "utf-8" and not reading.encoding:
             say(f"read {name} as {file.encoding.name}; --encoding names another")

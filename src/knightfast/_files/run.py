@@ -4,7 +4,6 @@ import sys
 from collections import Counter
 from collections.abc import Generator
 from contextlib import ExitStack, closing
-from glob import glob
 from itertools import chain
 from typing import Any
 
@@ -17,11 +16,13 @@ from knightfast._files.batches import FAULT, LINE, ORIGINAL, Places, Reading, Sa
 from knightfast._files.read import read
 from knightfast._files.roles import Roles, reason_for
 from knightfast._files.write import Writing, open_output, writer_for
+from knightfast._inputs import files_of
 from knightfast._outputs import is_same_file
 from knightfast._tables import Question, answer
 from knightfast._workers import in_order
 from knightfast.batch import Code
 from knightfast.batch._boards import BOARD, Boards
+from knightfast.games._reading import SUFFIXES
 
 _STATUSES = ["ok", "unreachable", "invalid", "no knight", "no target"]  # by their negative codes
 _VIEWS = (pa.string_view(), pa.binary_view())  # from which Arrow cannot take rows
@@ -29,7 +30,7 @@ _VIEWS = (pa.string_view(), pa.binary_view())  # from which Arrow cannot take ro
 
 def answer_file(reading: Reading, question: Question, writing: Writing, say: Say) -> bool:
     """Return whether all was well. Bad input raises ValueError."""
-    paths = [reading.path, *glob(reading.path, recursive=True)]
+    paths = files_of(reading.paths, SUFFIXES)
     output = sys.stdout if writing.path == "-" else writing.path
     if any(is_same_file(sys.stdin if path == "-" else path, output) for path in paths):
         place = "standard output" if writing.path == "-" else f"-o {writing.path}"

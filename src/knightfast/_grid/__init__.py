@@ -1,6 +1,7 @@
 """Routes on a board of any size, or one without edges, for any leaper."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from knightfast._errors import is_array, is_bool, refusal
@@ -54,8 +55,11 @@ class Grid:
         self._tiles = _tiles_of(self._size, packed) if needs_search else None
 
     def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
-        width, height = (side or None for side in self._size)
-        return _restore, (width, height, self._leap, self._tiles if self._blocked else None)
+        from knightfast._grid.arrays import blocked_in
+
+        blocked = blocked_in(self._tiles, self._size) if self._tiles and self._blocked else ()
+        sides = tuple(side or None for side in self._size)
+        return partial(Grid, blocked=blocked, leap=self._leap), sides
 
     def __repr__(self) -> str:
         given = [] if self._size == NO_EDGES else [*map(str, self._size)]
@@ -126,14 +130,6 @@ class Grid:
 
 def _tiles_of(size: Point, packed: bytes | None) -> bytes:
     return GridRoutes(size).open_tiles(packed or arguments.no_blockers(size))
-
-
-def _restore(width: int | None, height: int | None, leap: Point, tiles: bytes | None) -> Grid:
-    """Pickles name this function, so it stays here. `tiles` are bitboards of the open squares."""
-    grid = Grid(width, height, leap=leap)
-    if tiles is not None:
-        grid._blocked, grid._tiles = True, tiles
-    return grid
 
 
 def _may_be_a_map(value: Any, size: Point) -> bool:

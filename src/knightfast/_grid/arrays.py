@@ -69,6 +69,13 @@ def pack_array(blocked: Any, size: Point) -> bytes | None:
     return packed.tobytes()
 
 
+def blocked_in(tiles: bytes, size: Point) -> NDArray[np.bool_]:
+    """Return the map of blockers. A row of tiles is half a tile wider than the board."""
+    ranks = np.frombuffer(tiles, np.uint8).reshape(-1, (size[0] + 11) // 8, 8).swapaxes(1, 2)
+    rows = ranks.reshape(-1, ranks.shape[2])[: size[1]]
+    return np.unpackbits(~rows, axis=1, count=size[0], bitorder="little").view(bool)
+
+
 def _result(shape: tuple[int, ...], out: Any, dtype: Any) -> Any:
     """Return the array to fill."""
     kind = np.dtype(getattr(out, "dtype", np.float64) if dtype is None else dtype)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._errors import parse_choice, refusal, shown
-from knightfast.games._tags import DERIVED, SPEEDS, Tags, as_number
+from knightfast.games._tags import DERIVED, Tags, as_number
 
 Condition: TypeAlias = tuple[str, str, Any]
 Filters: TypeAlias = Sequence[Condition] | Sequence[Sequence[Condition]] | None
@@ -112,15 +112,13 @@ def _remembered(name: str, test: _Test) -> _Test:
 
 
 def _comparable(name: str, text: str) -> str:
-    """PGN writes a date as 2025.05.01, and people as 2025-05-01."""
-    return text.replace("-", ".").replace("/", ".") if name.lower().endswith("date") else text
+    """PGN writes a date as 2025.05.01, and people as 2025-05-01. They may write Blitz, too."""
+    if name.lower().endswith("date"):
+        return text.replace("-", ".").replace("/", ".")
+    return text.lower() if name.lower() == "speed" else text
 
 
 def _checked(name: str, value: Any) -> str | float:
-    if name.lower() == "speed" and value not in (
-        speeds := (*SPEEDS.values(), "correspondence", "")
-    ):
-        raise ValueError(refusal("speed", f"one of {', '.join(speeds[:-1])}", value))
     if isinstance(value, str) or type(value) is datetime.date:
         return _comparable(name, str(value))
     if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):

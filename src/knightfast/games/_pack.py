@@ -40,6 +40,8 @@ def pack(
     path, found = os.fsdecode(destination), open_source(source, options, progress)
     if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise ValueError(refusal("destination", "the path of an ordinary file", path))
+    if path.lower().endswith(".pgn"):
+        raise ValueError(refusal("destination", "named as Parquet, such as games.parquet", path))
     if any(is_same_file(path, each) for each in files_of(source, SUFFIXES)):
         raise ValueError(f"{path} is one of the sources; pack into another file, or another folder")
     with needs_extra("files", "packing games"):

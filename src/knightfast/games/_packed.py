@@ -15,11 +15,11 @@ from knightfast._workers import in_order
 from knightfast.games._chunk import Chunk
 from knightfast.games._games import NOTES, Games
 from knightfast.games._options import Options
-from knightfast.games._parquet import ParquetSource, Pieces, tag_of
+from knightfast.games._parquet import VERSION_KEY, ParquetSource, Pieces, tag_of
 from knightfast.games._tags import RATINGS, Column, Tags
 
 VERSION = 1
-VERSION_KEY, COUNTS_KEY = b"knightfast.version", b"knightfast.counts"
+COUNTS_KEY = b"knightfast.counts"
 
 USUAL_TAGS = (
     *("Event", "Site", "Date", "Round", "White", "Black", "Result", "UTCDate", "UTCTime"),

@@ -5,7 +5,7 @@ import io
 import os
 import weakref
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -22,6 +22,7 @@ from knightfast.games._options import Options
 from knightfast.games._replay import check_rows
 from knightfast.games._tags import Column, Tags
 
+VERSION_KEY = b"knightfast.version"
 _TEXT_ROWS = 512  # games in a chunk
 
 Pieces = Generator[tuple[Chunk | None, int], None, None]
@@ -56,6 +57,8 @@ class ParquetSource:
         with self.damage_worded():
             self.metadata = pq.read_metadata(self._file)
             self.schema = self.metadata.schema.to_arrow_schema()
+        self.is_packed = VERSION_KEY in (self.metadata.metadata or ())
+        self.has_movetext = "movetext" in map(str.lower, self.schema.names)
 
     def reader(self) -> Any:
         """Return a reader for one thread."""
@@ -72,14 +75,21 @@ class ParquetSource:
             raise ValueError(f"{self.name} is damaged or cut short ({error})") from None
 
 
+def holds_games(source: Input) -> bool:
+    """Tell games from any other table."""
+    with suppress(ValueError):  # the reader of tables will say what is wrong
+        return (file := ParquetSource(source)).is_packed or file.has_movetext
+    return False
+
+
 def read_parquet(source: Input, options: Options) -> Pieces:
     """Yield chunks, each with the number of the last game that has been read or skipped."""
-    from knightfast.games._packed import VERSION_KEY, read_packed
+    from knightfast.games._packed import read_packed  # which imports this module
 
     file = ParquetSource(source)
-    if VERSION_KEY in (file.metadata.metadata or ()):
+    if file.is_packed:
         return read_packed(file, options)
-    if "movetext" not in map(str.lower, file.schema.names):
+    if not file.has_movetext:
         raise ValueError(
             f"{file.name} is Parquet, but is not packed games and has no column 'movetext'; "
             "games.replay takes games from any column"

@@ -17,7 +17,7 @@ RATINGS = ("whiteelo", "blackelo")
 _MOST_NAMES = 1000  # of a chunk that is stored, since each becomes a column
 _NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)?\s*", re.ASCII)
 _CLOCK = re.compile(r"(?:\d+/)?(\d{1,9}(?:\.\d+)?)(?:\+(\d{1,9}(?:\.\d+)?))?(?::.*)?", re.ASCII)
-SPEEDS = {30: "ultrabullet", 180: "bullet", 480: "blitz", 1500: "rapid", math.inf: "classical"}
+_SPEEDS = {30: "ultrabullet", 180: "bullet", 480: "blitz", 1500: "rapid", math.inf: "classical"}
 _SCORES = {"1": "1-0 1F-0F +--", "0": "0-1 0F-1F --+", "0.5": "1/2-1/2 1/2"}
 _PLAIN_RESULT = str.maketrans({"½": "1/2", " ": None} | dict.fromkeys(":\u2013\u2014\u2212", "-"))
 
@@ -138,7 +138,7 @@ def _speed(control: str) -> str | None:
     if not (clock := _CLOCK.fullmatch(control)):
         return None
     seconds = float(clock[1]) + 40 * float(clock[2] or 0)
-    return next(name for limit, name in SPEEDS.items() if seconds < limit)
+    return next(name for limit, name in _SPEEDS.items() if seconds < limit)
 
 
 DERIVED = {"score": ("Result", _score), "speed": ("TimeControl", _speed)}

@@ -42,7 +42,7 @@ static inline void kf_grid_store(kf_grid_numbers to, size_t index, int64_t moves
 
 size_t kf_grid_tile_count(const kf_grid *grid);
 
-/* Writes each tile's open squares. Pickles hold these, so their layout may never change. `blocked`
+/* Writes each tile's open squares. Pickles of 0.2 hold these, so their layout may never change. `blocked`
  * has a bit for each square, row by row and lowest first, and then one byte that is ignored. */
 void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open);
 
