@@ -302,8 +302,7 @@ def format_of(head: bytes) -> str | None:
 
 def _signature_of(head: bytes) -> str:
     """Return the format whose signature stands in these very bytes."""
-    found = (name for name, form in _SIGNATURES.items() if re.match(form, head, re.DOTALL))
-    return next(found, "")
+    return next((name for name, form in _SIGNATURES.items() if re.match(form, head, re.S)), "")
 
 
 class Encoding:

@@ -211,6 +211,7 @@ def _times(column: pa.Array) -> pa.Array:
 
 
 def _spelt(value: Any) -> str:
+    """Bytes that are no text become hex."""
     if not isinstance(value, bytes):
         return str(value)
     text = value.decode(errors="replace")

@@ -130,7 +130,7 @@ class _Row:
 
 def _first_rows(head: bytes, separator: str, skip: int, sure_names: set[str]) -> list[_Row]:
     """Return a sample of the rows below line `skip`, without empty ones and comments."""
-    split = Split(head + b"\n", separator, len(head) + 1, line=1, is_last=True)
+    split = Split(head + b"\n", separator, most=4096, line=1, is_last=True)
     is_comment = split.are_comments()
     wanted = np.flatnonzero(split.is_filled & ~is_comment & (split.lines > skip))
     count = np.searchsorted(split.sizes[wanted].cumsum(), _SAMPLE_BYTES).clip(4, roles.SAMPLE_ROWS)

@@ -54,10 +54,10 @@ _NO_LIST = r"^\s*\(\s*[0-9]+\s*,\s*[0-9]+\s*\)|^\W*([01]\.?0?\W+){64}$"
 _LIST_MARKS = r"""^\s*(set)?.|.\s*$|np\.\w+\(|[,)'"]"""
 _ZERO_FRACTION = r"^(0)E-[0-9]+$|\.0*$"  # Arrow spells a decimal zero in the first way
 _DECIMAL = r"^\s*+([+-]?[0-9]{1,20})(?:\.00++)?\s*+$"
+_FLOAT = r"[+-]?\d++(\.\d*+|([.,]\d*+)?e[+-]?\d++)"
 _NUMBERS = pa.array(map(str, range(64)))
 _FLOAT_ADVICE = "a float keeps only 53 of a mask's 64 bits, so export masks as 0x hex or integers"
 _NO_NAMES = "there is no header, and bare numbers are never taken for squares"
-_FLOAT = r"[+-]?\d++(\.\d*+|([.,]\d*+)?e[+-]?\d++)"
 
 
 class Kind(Enum):
@@ -171,11 +171,6 @@ class Roles(dict[str, Column]):
         if is_puzzles and asked.plies is None:
             say("playing the first move of each Lichess puzzle; --plies 0 takes the FEN as it is")
             self.question = replace(asked, plies=1)
-
-    def header(self) -> pa.Schema:
-        """Return names for a table that has none."""
-        roles = {column.index: role for role, column in self.items()}
-        return pa.schema((roles.get(i, f"column_{i + 1}"), "str") for i in range(len(self._all)))
 
     @property
     def _has_positions(self) -> bool:
@@ -353,11 +348,10 @@ def _unlisted(text: pa.Array) -> pa.Array:
     rows = beginning(text, b" [{(s", _LIST, unless=_NO_LIST)
     bare = pc.replace_substring_regex(text.take(rows), _LIST_MARKS, " ")
     items = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(bare))
-    names = pc.binary_join(
-        pa.ListArray.from_arrays(items.offsets, _square_names(items.values)), " "
-    )
+    lists = pa.ListArray.from_arrays(items.offsets, _square_names(items.values))
     # With a comma after it, the 99 of [99] is a bad square, and not a mask.
-    return replaced(text, rows, pc.replace_substring_regex(names, r"^([-+\d]\S*)$", r"\1,"))
+    names = pc.replace_substring_regex(pc.binary_join(lists, " "), r"^([-+\d]\S*)$", r"\1,")
+    return replaced(text, rows, names)
 
 
 def _masks(column: pa.Array, has_large_numbers: bool) -> pa.Array:

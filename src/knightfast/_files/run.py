@@ -63,7 +63,9 @@ class _Job:
         first = next(source.batches, no_rows)
         self._roles = None if source.format == "pgn" else Roles(source, first, reading, asked, say)
         if self._roles and not source.has_header:
-            source = source._replace(schema=self._roles.header())
+            roles = {column.index: role for role, column in self._roles.items()}
+            names = [roles.get(i, f"column_{i + 1}") for i in range(len(source.schema))]
+            source = source._replace(schema=pa.schema((name, "str") for name in names))
         self._question = self._roles.question if self._roles else asked
         self._source, self._writing = source, writing
         self._batches = chain([first], source.batches)

@@ -19,12 +19,6 @@ cdef inline const char *past_spaces(const char *at) noexcept nogil:
     return at
 
 
-cdef inline const char *next_special(const char *at, char separator) noexcept nogil:
-    """Return the next separator, quote, line end or NUL."""
-    cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]
-    return at + strcspn(at, specials)
-
-
 cdef inline char *append_text(char *out, const char *at, const char *end) noexcept nogil:
     return <char *>memcpy(out, at, end - at) + (end - at)
 
@@ -64,6 +58,7 @@ def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint i
     cdef const char *at = <const char *>&data[0]
     cdef const char *end = at + size
     cdef char *out = first
+    cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]  # strcspn stops at a NUL too
 
     rows[0], ends[0] = row, 0
     with nogil:
@@ -74,14 +69,14 @@ def split_cells(const uint8_t[::1] data, char separator, Py_ssize_t most, bint i
                 if closing == end and not is_last:
                     break
             if closing == NULL or closing == end:
-                stop = next_special(at, separator)
+                stop = at + strcspn(at, specials)
                 while stop[0] in (0, c'"'):
-                    stop = next_special(stop + 1, separator)
+                    stop += 1 + strcspn(stop + 1, specials)
                 if opening[0] == c'"' and not memchr(opening + 1, c'"', stop - opening):
                     row.has_open_quote = True
                 out = append_text(out, at, stop)
             else:
-                stop = next_special(opening + 1, separator)
+                stop = opening + 1 + strcspn(opening + 1, specials)
                 out = append_text(out, opening + 1, stop)
                 while stop < closing:
                     row.lines += stop[0] == c"\n" or (stop[0] == c"\r" and stop[1] != c"\n")
@@ -113,13 +108,13 @@ cdef inline bint has_sign(const char *at, const char *end) noexcept nogil:
     return at < end and (at[0] in b"=@" or <uint8_t>at[0] == 0xEF)
 
 
-cdef char *append_cell(char *out, kf_cell cell, bint is_guarded, char separator) noexcept nogil:
+cdef char *append_cell(char *out, kf_cell cell, bint is_guarded, char *specials) noexcept nogil:
     """Write a cell, perhaps behind an apostrophe, and in quotes if it needs them."""
     cdef const char *text = text_of(cell)
     out[0] = c"'"
     cdef char *end = append_text(out + is_guarded, text, text + cell.tag)
     end[0] = 0
-    if next_special(out, separator) == end:
+    if out + strcspn(out, specials) == end:
         return end
     out[0], out[1] = c'"', c"'"
     out += 1 + is_guarded
@@ -142,6 +137,7 @@ def join_cells(list columns, char separator, is_formula):
         size += 2 * max(cells[row].tag, 0) + 4
     lines = PyBytes_FromStringAndSize(NULL, size)
     cdef char *out = PyBytes_AS_STRING(lines)
+    cdef char[5] specials = [separator, c'"', c"\r", c"\n", 0]
     cdef bint is_guarded
     with nogil:
         for row in range(height):
@@ -152,7 +148,7 @@ def join_cells(list columns, char separator, is_formula):
                         with gil:
                             is_guarded = bool(is_formula((<char *>cell.bits)[:cell.tag].decode()))
                     formulas += is_guarded
-                    out = append_cell(out, cell, is_guarded, separator)
+                    out = append_cell(out, cell, is_guarded, specials)
                 out[0] = separator if column + 1 < width else c"\n"
                 out += 1
     return memoryview(lines)[:out - PyBytes_AS_STRING(lines)], formulas
