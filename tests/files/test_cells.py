@@ -102,6 +102,11 @@ def test_a_formula_in_a_file_without_quotes(batch, row, cell):
     assert done.out.split("\n")[1:3] == ["x,g2,a8,-5,4,ok", row.format("'" + cell) + ",4,ok"]
 
 
+def test_a_formula_that_needs_quotes_has_its_apostrophe_inside_them(batch):
+    done = batch('start,end,x\ng2,a8,"=F(""a"", 1)"\ng2,a8,"-1,5"\n')
+    assert done.out.split("\n")[1:3] == ['g2,a8,"\'=F(""a"", 1)",4,ok', 'g2,a8,"-1,5",4,ok']
+
+
 def test_times_beyond_the_calendar_are_written_as_duckdb_reads_them(batch):
     duckdb = pytest.importorskip("duckdb")
     cells = ["infinity", "-infinity", "99999-01-02", "9999-12-31", "2024-02-29"]

@@ -33,7 +33,7 @@ def test_a_lichess_puzzle_begins_after_its_first_move(batch, text, flags, knight
 
 
 def test_puzzles_inside_records(batch):
-    text = json.dumps({"puzzle": FIELDS})
+    text = json.dumps({"puzzle": FIELDS, "game": {"moves": "e4 e5"}})
     done = batch(text, "--fen-column", "puzzle.FEN", "--target", "e5", "--format", "csv")
     assert done.column("best_knight") == ["b8"]
 

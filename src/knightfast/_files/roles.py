@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import Enum
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -88,7 +87,6 @@ def plain(name: str) -> str:
     return name.strip(BLANKS).casefold()
 
 
-@lru_cache(1024)
 def suggested_roles(name: str) -> set[str]:
     """Look a plain name up without its punctuation, a plural, and words such as "square"."""
     tidy = re.sub(_FILLER, "", re.sub(r"[\W_]+", "", name))
@@ -248,7 +246,8 @@ class Roles(dict[str, Column]):
 
     def _as_puzzles(self) -> bool:
         """Tell Lichess's puzzles, which begin PuzzleId, FEN, Moves, and take their moves."""
-        named = {re.sub(r"^.*\.|[\W_]", "", column.plain): column for column in self._all}
+        above = self["fen"].plain.removesuffix("fen") if "fen" in self else ""  # as in puzzle.FEN
+        named = {re.sub(r"[\W_]", "", c.plain.removeprefix(above)): c for c in self._all}
         found = [named.get(name) for name in ("puzzleid", "fen", "moves")]
         has_links = any("lichess.org/" in cell for c in self._all[3:] for cell in c.cells)
         if has_links and self._all[2].name is None and self._all[2].holds(Kind.MOVES):
