@@ -82,7 +82,7 @@ static kf_cell random_fen(void) {
 static void check_positions(const kf_kernel *kernel) {
     kf_cell fens[400];
     for (size_t choice = 0; choice < 128; choice++) {
-        const size_t rows = choice % 33 == 1 ? 400 : choice % 70;
+        const size_t rows = choice % 33 == 28 ? 400 : choice % 70; /* each `avoid`, in full */
         for (size_t row = 0; row < rows; row++) fens[row] = random_fen();
         kf_board *const boards = check_reading(kernel, fens, rows);
         check_rules(kernel, boards, rows, choice);

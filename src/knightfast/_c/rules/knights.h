@@ -53,17 +53,18 @@ static inline uint64_t kf_chosen_in(const kf_positions *positions, size_t row, k
 /* Lists each square of a mask. How many it has cannot be predicted, so a `few` are always tried. */
 static inline size_t kf_list(uint32_t *owners, uint64_t *squares, size_t count, size_t owner,
                              uint64_t mask, int few) {
-    for (int tried = 0; tried < few || mask; tried++) {
-        owners[count] = (uint32_t)owner;
-        squares[count] = mask & (0 - mask);
-        count += mask != 0;
-        mask &= mask - 1;
-    }
+    do {
+        for (int tried = 0; tried < few; tried++, mask &= mask - 1) {
+            owners[count] = (uint32_t)owner;
+            squares[count] = mask & (0 - mask);
+            count += mask != 0;
+        }
+    } while (mask);
     return count;
 }
 
 /* Boards are taken until there are about this many knights; the last may bring 64. */
-enum { KF_KNIGHTS_AT_ONCE = 256, KF_KNIGHTS_ROOM = KF_KNIGHTS_AT_ONCE + 64 };
+enum { KF_KNIGHTS_AT_ONCE = 384, KF_KNIGHTS_ROOM = KF_KNIGHTS_AT_ONCE + 64 };
 
 typedef uint64_t kf_knight_masks[KF_KNIGHTS_ROOM];
 
