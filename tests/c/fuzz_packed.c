@@ -3,7 +3,6 @@
 
 #include "oracle.h"
 #include "read/setup.h"
-#include "read/write.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint8_t *const newline = memchr(data, '\n', size);

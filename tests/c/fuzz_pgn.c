@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "oracle.h"
-#include "read/moves.h"
+#include "read/reader.h"
 #include "read/pgn.h"
-#include "read/write.h"
+#include "read/setup.h"
 
 static kf_chunk chunk;
 

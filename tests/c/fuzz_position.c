@@ -1,5 +1,5 @@
 /* A libFuzzer target for the readers of cells, on every kernel: a FEN, then a line of moves. */
-#include "read/moves.h"
+#include "read/reader.h"
 #include "stages.h"
 
 static void read_in_every_role(kf_cell cell) {

@@ -11,7 +11,6 @@ from typing import Any
 import knightfast._facade as facade
 import knightfast.core as core
 from knightfast._cli import common
-from knightfast._cli.common import Commands
 from knightfast._errors import is_array
 from knightfast._squares import NAMES
 
@@ -27,16 +26,10 @@ _CONTENDERS = {
 }
 
 
-def register(commands: Commands) -> None:
+def register(commands: common.Commands) -> None:
     """Declare the subcommand."""
-    parser = commands.add_parser(
-        "bench",
-        help="time pure Python against the compiled code",
-        description="Check that pure Python and the compiled code give the same answers, "
-        "then time them. It takes about ten seconds.",
-    )
-    common.add_json(parser)
-    parser.set_defaults(run=_run)
+    summary = "time pure Python against the compiled code, for about ten seconds"
+    common.add_json(common.add_command(commands, "bench", _run, summary))
 
 
 def _run(args: argparse.Namespace) -> int:

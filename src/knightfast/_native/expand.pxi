@@ -3,7 +3,7 @@
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 
 
-cdef extern from "read/write.h" nogil:
+cdef extern from "read/setup.h" nogil:
     enum:
         KF_MAX_WRITTEN
 

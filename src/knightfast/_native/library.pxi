@@ -110,7 +110,7 @@ cdef extern from "read/fen.h" nogil:
     size_t kf_write_fen(const kf_board *board, char *out)
 
 
-cdef extern from "read/moves.h" nogil:
+cdef extern from "read/reader.h" nogil:
     bint kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault)
 
 

@@ -16,7 +16,6 @@ from knightfast.games._filters import Filter
 from knightfast.games._games import Games
 
 At: TypeAlias = int | Sequence[int] | Literal["last"] | None
-Errors: TypeAlias = Literal["raise", "coerce"]
 
 
 class Options:
@@ -67,10 +66,8 @@ def _parse_at(at: Any) -> NDArray[np.int32] | str | None:
         at = list((at if at.step > 0 else at[::-1])[: MAX_PLIES + 1])
     is_many = isinstance(at, list | tuple | set) or getattr(at, "ndim", 0) == 1
     plies = [as_integer(ply) for ply in (at if is_many else [at])]
-    if None in plies and not isinstance(at, str):
-        raise TypeError(refusal("at", rule, at))
-    if any(ply is None or ply < 0 for ply in plies):
-        raise ValueError(refusal("at", rule, at))
-    return np.array(
-        sorted({ply for ply in plies if ply is not None and ply <= MAX_PLIES}), np.int32
-    )
+    known = [ply for ply in plies if ply is not None and ply >= 0]
+    if len(known) < len(plies):
+        error = TypeError if None in plies and not isinstance(at, str) else ValueError
+        raise error(refusal("at", rule, at))
+    return np.unique(np.array([ply for ply in known if ply <= MAX_PLIES], np.int32))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from knightfast._errors import needs_extra, refusal
 from knightfast._inputs import files_of
 from knightfast._outputs import is_same_file
+from knightfast.batch._forms import Errors
 from knightfast.games._filters import Filters
-from knightfast.games._options import Errors, Options
+from knightfast.games._options import Options
 from knightfast.games._reading import SUFFIXES, Reading, Source, open_source
 
 

@@ -3,7 +3,6 @@
 import datetime
 import io
 import os
-import weakref
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -28,32 +27,17 @@ _TEXT_ROWS = 512  # games in a chunk
 Pieces = Generator[tuple[Chunk | None, int], None, None]
 
 
-class _ForkSafeFile(io.FileIO):
-    """Reads at a place of its own, since forked processes share the descriptor's."""
-
-    _place = 0
-
-    def seek(self, offset: int, whence: int = 0, /) -> int:
-        self._place = super().seek(offset, whence)
-        return self._place
-
-    def tell(self) -> int:
-        return self._place
-
-    def read(self, size: Any = -1, /) -> bytes:
-        return os.pread(self.fileno(), size, self._place)  # Arrow seeks before each read
-
-
 class ParquetSource:
     """A Parquet file that stays open for as long as a chunk may still ask for a column of it."""
 
     def __init__(self, source: Input) -> None:
         self.name, self.show_progress = source.name, source.show_progress
-        file = (_ForkSafeFile if hasattr(os, "fork") else io.FileIO)(
-            os.dup(source.seekable().fileno())
-        )
-        weakref.finalize(self, file.close)
-        self._file = pa.PythonFile(file, mode="r")
+        # Arrow's own file reads without moving the offset, which forked processes would share.
+        descriptor = source.seekable().fileno()
+        if os.name == "posix":
+            self._file = pa.OSFile(f"/dev/fd/{descriptor}")
+        else:
+            self._file = pa.PythonFile(io.FileIO(os.dup(descriptor)), mode="r")
         with self.damage_worded():
             self.metadata = pq.read_metadata(self._file)
             self.schema = self.metadata.schema.to_arrow_schema()
@@ -135,10 +119,8 @@ def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
     def work(item: tuple[Any, int]) -> tuple[Chunk | None, int]:
         batch, before = item
         columns = dict(zip(map(str.lower, batch.column_names), batch.columns, strict=True))
-        texts, fens = (
-            _texts_of(columns.pop("movetext"), columns.get("variant"), file.name),
-            columns.get("fen"),
-        )
+        texts = _texts_of(columns.pop("movetext"), columns.get("variant"), file.name)
+        fens = columns.get("fen")
         names = [name for name in batch.column_names if name.lower() in columns]
         # A game's text may have tags too, which count where there is no such column.
         every_game = cache(lambda: check_rows(texts, fens, lenient))
@@ -151,8 +133,7 @@ def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
         chosen = options.filter.matches(tags) if options.filter else np.arange(len(batch))
         if not len(chosen):
             return None, before + len(batch)
-        kept = [None if column is None else column.take(chosen) for column in (texts, fens)]
-        games = check_rows(kept[0], kept[1], lenient) if options.filter else every_game()
+        games = check_rows(texts.take(chosen), fens and fens.take(chosen), lenient)
         found = replace(games, numbers=chosen + before + 1, tags=tags.of_some(chosen))
         return options.chunk_of(found), before + len(batch)
 

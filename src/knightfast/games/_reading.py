@@ -12,9 +12,10 @@ import numpy as np
 
 from knightfast._errors import needs_extra, parse_flag, refusal
 from knightfast._inputs import Input, format_of, inputs
+from knightfast.batch._forms import Errors
 from knightfast.games._chunk import Chunk
 from knightfast.games._filters import Filters
-from knightfast.games._options import At, Errors, Options
+from knightfast.games._options import At, Options
 from knightfast.games._pgn import read_pgn
 
 _File: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -102,9 +103,8 @@ class Reading:
             for chunk, last in pieces:
                 self.count = min(before + last, options.limit or before + last)
                 if chunk is not None:
-                    games = replace(
-                        chunk._games, numbers=chunk._games.numbers + before, file=source.name
-                    )
+                    numbers = chunk._games.numbers + before
+                    games = replace(chunk._games, numbers=numbers, file=source.name)
                     yield from self._until_stop(Chunk._of(games, chunk._some_rows, chunk._boards))
                 if self.count == options.limit:
                     return

@@ -8,10 +8,10 @@ from knightfast._inputs import Encoding
 from knightfast._position.position import Position
 from knightfast.batch._boards import column_of
 from knightfast.batch._columns import adapt
-from knightfast.batch._forms import ColumnLike, form
+from knightfast.batch._forms import ColumnLike, Errors, form
 from knightfast.games._chunk import Chunk
 from knightfast.games._games import Checked, Games
-from knightfast.games._options import At, Errors, Options
+from knightfast.games._options import At, Options
 
 _FORM = form({"movetexts": "moves", "fens": "position"})
 

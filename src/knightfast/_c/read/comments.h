@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "eight.h"
 #include "text.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
-#include "moves.h"
-
+/* A text that is exactly one game, as `moves` and a row of `replay` are. */
+#include "reader.h"
 #include "setup.h"
 
 static bool parts_items(char c) { return kf_is_gap(c) || c == ',' || c == '\'' || c == '"'; }

@@ -1,6 +1,6 @@
 #include "pgn.h"
 
-#include "moves.h"
+#include "reader.h"
 
 /* A game is judged on this much text from its first byte, however much more is at hand. */
 #define WINDOW (KF_MAX_GAME + (1 << 16))

@@ -2,6 +2,7 @@
 #ifndef KF_READER_H
 #define KF_READER_H
 
+#include "cell.h"
 #include "line.h"
 #include "tokens.h"
 
@@ -65,5 +66,15 @@ bool kf_has_score(const kf_reader *r);
 
 /* Takes the first tag off a text of them. */
 bool kf_next_tag(kf_text *tags, kf_tag *tag);
+
+/* Reads a text that is exactly one game: PGN, bare moves, or a list of moves saved as text. */
+void kf_read_one_game(kf_reader *r);
+
+/* Plays the moves that follow the fields of a FEN in a UCI command. */
+bool kf_play_command(kf_game *game, kf_text moves, kf_fault *fault);
+
+/* Plays the first `plies` moves; the rest is not read. `fen` is the cell that the board was read
+ * from: if it is text, it says who may castle. Without a board, only the spelling is checked. */
+bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault);
 
 #endif

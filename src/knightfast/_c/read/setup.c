@@ -1,6 +1,6 @@
 #include "setup.h"
 
-#include "moves.h"
+#include "reader.h"
 
 #define MOST_MOVES 999999999
 

@@ -1,4 +1,5 @@
-/* A game's position as a FEN of six fields, and the variants whose moves are those of chess. */
+/* A game's position as a FEN of six fields, its moves as SAN, and the variants that move as chess.
+ */
 #ifndef KF_SETUP_H
 #define KF_SETUP_H
 
@@ -29,5 +30,14 @@ static inline uint64_t kf_highest_of(uint64_t squares) {
 
 /* The rook that a letter of the castling field names; none if it cannot castle. */
 uint64_t kf_castling_rook(const kf_board *board, char letter);
+
+/* The most bytes that either writer writes. Each returns its length. */
+#define KF_MAX_WRITTEN (KF_MAX_FEN + 40)
+
+/* Writes X-FEN, which names an en passant square only if the capture is legal. */
+size_t kf_write_game(const kf_game *game, char *out);
+
+/* Writes the move that is about to be played, in standard SAN. */
+size_t kf_write_san(const kf_game *game, kf_move move, char *out);
 
 #endif

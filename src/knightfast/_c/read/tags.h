@@ -2,9 +2,8 @@
 #ifndef KF_TAGS_H
 #define KF_TAGS_H
 
-#include "eight.h"
-#include "knightfast.h"
 #include "text.h"
+#include "knightfast.h"
 
 static inline bool kf_ends_line(char c) { return c == '\n' || c == '\r'; }
 

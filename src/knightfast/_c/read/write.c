@@ -1,5 +1,4 @@
-#include "write.h"
-
+/* Writes positions and moves as text. */
 #include "setup.h"
 
 static char *write_castling(const kf_game *game, char *at) {
