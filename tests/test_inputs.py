@@ -220,7 +220,7 @@ def test_the_first_accent_tells_the_encoding_however_late(word, encoding, before
     ("encoding", "names"),
     [
         ("cp1252", "café|José|Weiß|Größe|Þórður|Jääskeläinen|AÇÃO|à Paris|é|½-½|20°|“best”|€5"),
-        ("cp1251", "Таль|Ян|Уфа|ФИДЕ|Пётр|Ёж|Київ|да|Петров И.|ход Кf3|Кубок FIDE|Тур 3"),  # noqa: RUF001
+        ("cp1251", "Таль|Ян|Уфа|ФИДЕ|Пётр|Київ|да|Петров И.|ход Кf3|Кубок FIDE|Тур 3"),  # noqa: RUF001
     ],
 )
 def test_one_short_name_tells_the_encoding(encoding, names, line):

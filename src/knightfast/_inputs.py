@@ -17,6 +17,7 @@ import tempfile
 import time
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -70,8 +71,7 @@ _SIGNATURES = {
     "JSON": rb'\s*+(\[\s*+)*+\{\s*+"[^"]*+"\s*+:|\s*+\[\s*+["\[]',
 }
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-_RUSSIAN_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xa8\xb8\xc0-\xff]{2,}+(?![A-Za-z])")
-_WESTERN_ACCENT = re.compile(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]")
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 
 # A bad byte comes out as 0xFF, which UTF-8 never holds, and so shows where it stood.
 codecs.register_error("knightfast.mark", lambda error: ("\udcff", error.end))
@@ -305,8 +305,15 @@ def _signature_of(head: bytes) -> str:
     return next((name for name, form in _SIGNATURES.items() if re.match(form, head, re.S)), "")
 
 
+def _detected(text: bytes, *candidates: str) -> str:
+    import chardet  # slow to import, and most texts need no verdict
+
+    found = chardet.detect(text, include_encodings=candidates, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
 class Encoding:
-    """The encoding of one text: as the user gives it, or else as its bytes tell it."""
+    """The encoding of one text: as the user gives it, or else as chardet tells it."""
 
     def __init__(self, given: str | None = None, head: bytes = b"") -> None:
         try:
@@ -316,11 +323,8 @@ class Encoding:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(refusal("encoding", "a name such as 'utf-8' or 'cp1251'", given)) from None
         if not given and (0 in head[:100] or not head[:1].isascii()):  # wide, or a byte-order mark
-            import chardet  # slow to import, and most texts need no verdict
-
-            candidates = ("utf-8", "utf-8-sig", "cp1252", *_WIDE)
-            found = chardet.detect(head[:4096], include_encodings=candidates, compat_names=False)
-            self._known = found["encoding"] if found["encoding"] in ("utf-8-sig", *_WIDE) else None
+            found = _detected(head[:4096], "utf-8", "utf-8-sig", "cp1252", *_WIDE)
+            self._known = found if found in ("utf-8-sig", *_WIDE) else None
         self.is_wide = self.name in _WIDE
 
     @property
@@ -333,16 +337,13 @@ class Encoding:
         return not (self._known or text.isascii())
 
     def learn(self, text: bytes) -> None:
-        """Judge by the first lines that are not ASCII. On a few names, chardet is often wrong."""
-        lines = list(islice(filterfalse(bytes.isascii, text.splitlines()), 200))
-        valid = sum(line.decode(errors="ignore").encode() == line for line in lines)
-        if 2 * valid >= len(lines):  # one bad byte must not spoil all the other lines
-            self._known = "utf-8"
-            return
-        # The same bytes make whole words in Russian, and stand among ASCII letters in the West.
-        sample = b"\n".join(lines)
-        russian = sum(map(len, _RUSSIAN_WORD.findall(sample)))
-        self._known = "cp1251" if russian > len(_WESTERN_ACCENT.findall(sample)) else "cp1252"
+        """Show chardet the first words that are not ASCII: among much ASCII, it guesses badly."""
+        lines = filterfalse(bytes.isascii, text.splitlines())
+        words = filterfalse(bytes.isascii, chain.from_iterable(map(_WORD.findall, lines)))
+        votes = Counter[str]()  # each word by itself, so that one bad byte spoils no other
+        for word in islice(words, 40):
+            votes[_detected(word, "utf-8", "cp1252", "cp1251")] += len(word)
+        self._known = votes.most_common()[0][0]
 
     def decoded(self, blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
         """Yield the text in UTF-8. A byte that does not decode raises, after what is before it."""

@@ -1,6 +1,5 @@
 /* A position, as the stages pass it on and as a Boards column holds it. */
-#ifndef KF_BOARD_H
-#define KF_BOARD_H
+#pragma once
 
 #include "fault.h"
 #include "knightfast.h"
@@ -56,5 +55,3 @@ static inline kf_fault kf_fault_of(const kf_board *board) {
     memcpy(&fault, board, sizeof fault);
     return fault;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The ways in which a row can be wrong. A fault holds all that its message needs, so that a bad row
  * is never read a second time. */
-#ifndef KF_FAULT_H
-#define KF_FAULT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -117,5 +116,3 @@ static inline void kf_blame(kf_faults *faults, size_t row, int argument, const k
     faults->fault[row] = *fault;
     faults->count++;
 }
-
-#endif

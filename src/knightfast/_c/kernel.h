@@ -1,7 +1,6 @@
 /* A kernel is the stages' inner loops for one instruction set. This is how one is chosen and run.
  */
-#ifndef KF_KERNEL_H
-#define KF_KERNEL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -74,5 +73,3 @@ void kf_trace_paths(const kf_kernel *kernel, kf_columns columns, size_t rows, in
 static inline uint64_t kf_row_blocked(kf_columns columns, size_t row) {
     return columns.blocked[row] & ~((uint64_t)columns.open_end << (columns.end[row] & 63));
 }
-
-#endif

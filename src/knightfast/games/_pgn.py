@@ -98,7 +98,7 @@ def _steps(
                 part = part._replace(text=left + part.text, stop=len(left) + part.stop)
                 steps = read(part, state)
             if encoding.waits_for(tags := b"".join(step.found.tags for step in steps)):
-                encoding.learn(tags.replace(b"]", b"]\n"))  # a line for each tag
+                encoding.learn(tags)
                 if options.filter:  # which has compared text that was wrongly decoded
                     steps = read(part, state._replace(knows_encoding=True))
             left, state = part.text[steps[-1].end : part.stop], steps[-1].state

@@ -1,6 +1,5 @@
 /* The ordinary knight's distance without blockers, in constant time. Loops inline it. */
-#ifndef KF_GRID_EMPTY_H
-#define KF_GRID_EMPTY_H
+#pragma once
 #include "grid/grid.h"
 
 /* Edges and corners lengthen a route only if its ends are at most this far apart both ways. */
@@ -44,4 +43,3 @@ static inline int64_t kf_grid_empty_distance(const kf_grid *grid, kf_point start
     const int64_t least = larger((along + 1) >> 1, (int64_t)((uint64_t)(along + across + 2) / 3));
     return least + ((least + along + across) & 1);
 }
-#endif

@@ -1,7 +1,6 @@
 /* Boards of any size, for any leaper. A tile is a bitboard of 8 by 8 of their squares. Tiles are
  * numbered row by row. */
-#ifndef KF_GRID_H
-#define KF_GRID_H
+#pragma once
 
 #include <math.h>
 #include <stddef.h>
@@ -63,5 +62,3 @@ int32_t kf_grid_advance_back(kf_grid_search *search, const kf_point *square);
 
 /* Whether a neighbour of a square `moves` + 1 moves away is `moves` away. Not with a map. */
 int kf_grid_is_nearer(const kf_grid_search *search, kf_point neighbour, int64_t moves);
-
-#endif

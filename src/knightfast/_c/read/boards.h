@@ -1,6 +1,5 @@
 /* Boards from the masks of their pieces. */
-#ifndef KF_BOARDS_H
-#define KF_BOARDS_H
+#pragma once
 
 #include "../board.h"
 
@@ -24,5 +23,3 @@ static inline void kf_read_bitboards(const uint64_t pieces[7], int turn, kf_boar
     else if (board->white & ~occupied)
         kf_spoil_at(board, KF_WHITE_NOTHING, board->white & ~occupied);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* One element of any column, in one form, so that each reader is written once. */
-#ifndef KF_CELL_H
-#define KF_CELL_H
+#pragma once
 
 #include <stdint.h>
 #include <string.h>
@@ -40,5 +39,3 @@ static inline kf_cell kf_integer_cell(const void *integers, size_t index, size_t
     const uint64_t sign = bits & (uint64_t)is_signed << (8 * width - 1);
     return (kf_cell){bits | (0 - sign), sign ? KF_NEGATIVE : KF_INTEGER};
 }
-
-#endif

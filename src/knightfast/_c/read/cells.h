@@ -1,6 +1,5 @@
 /* The read stage: from cells to what the rules and the search take. */
-#ifndef KF_CELLS_H
-#define KF_CELLS_H
+#pragma once
 
 #include "../kernel.h"
 
@@ -42,5 +41,3 @@ void kf_read_cells(const kf_kernel *kernel, kf_role role, const kf_cell *cells, 
  * `room`; or NULL if it leaves them to kf_read_cells. */
 const void *kf_read_integers(kf_role role, const void *integers, size_t width, bool is_signed,
                              size_t rows, void *room);
-
-#endif

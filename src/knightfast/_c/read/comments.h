@@ -1,6 +1,5 @@
 /* The evaluation and the clock that a comment may hold. */
-#ifndef KF_COMMENTS_H
-#define KF_COMMENTS_H
+#pragma once
 
 #include <math.h>
 
@@ -41,5 +40,3 @@ static inline bool kf_read_plain_clock(const char *at, float *clock) {
     *clock = (float)(int)(3600 * (time & 0xff) + 60 * (pairs >> 16 & 0xff) + (pairs >> 40 & 0xff));
     return true;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* FENs and EPD lines: the board strictly, the side to move, and the moves of a UCI command. */
-#ifndef KF_FEN_H
-#define KF_FEN_H
+#pragma once
 
 #include "../board.h"
 #include "text.h"
@@ -21,5 +20,3 @@ bool kf_read_fields(kf_board *board, const char *at, const char *end, kf_fault *
 
 /* Writes the board field, and the side to move if there is one. Returns the length. */
 size_t kf_write_fen(const kf_board *board, char *out);
-
-#endif

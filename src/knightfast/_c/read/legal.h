@@ -1,7 +1,6 @@
 /* Plays written moves by the full rules. No list of moves is made: the candidates are found by
  * looking back from the landing square, and each is played to see whether its king is safe. */
-#ifndef KF_LEGAL_H
-#define KF_LEGAL_H
+#pragma once
 
 #include "san.h"
 
@@ -102,5 +101,3 @@ KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_s
     }
     return KF_ILLEGAL_MOVE;
 }
-
-#endif

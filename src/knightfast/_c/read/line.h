@@ -1,6 +1,5 @@
 /* A game's main line: its moves are checked, and kept in 16 bits each. */
-#ifndef KF_LINE_H
-#define KF_LINE_H
+#pragma once
 
 #include "comments.h"
 #include "legal.h"
@@ -40,5 +39,3 @@ void kf_learn_move(kf_known_moves *known, kf_text word, const char *end, kf_san 
  * else, and before any fault, and returns where. */
 const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char *at,
                           const char *end);
-
-#endif

@@ -1,6 +1,5 @@
 /* A stream of PGN to games: their tags, and for each position the move that led there. */
-#ifndef KF_PGN_H
-#define KF_PGN_H
+#pragma once
 
 #include "reader.h"
 #include "setup.h"
@@ -50,5 +49,3 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place);
 
 /* Adds a text that is exactly one game. A FEN that is not blank overrides its tag. */
 void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen);
-
-#endif

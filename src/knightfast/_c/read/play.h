@@ -1,7 +1,6 @@
 /* Plays moves that have been checked. This is the second half of the one move player: legal.h
  * decides which move a text means, and whether it is allowed. */
-#ifndef KF_PLAY_H
-#define KF_PLAY_H
+#pragma once
 
 #include "../board.h"
 
@@ -80,5 +79,3 @@ bool kf_play(kf_game *game, kf_move move);
  * ply, and `plies` of NULL stands for 0, 1, 2 and so on. Returns false as kf_play does. */
 bool kf_expand_game(kf_board board, const kf_move *moves, const int32_t *plies, size_t count,
                     kf_board *boards);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads one game: its tags, and then its main line. Every written move is played through here. */
-#ifndef KF_READER_H
-#define KF_READER_H
+#pragma once
 
 #include "cell.h"
 #include "line.h"
@@ -76,5 +75,3 @@ bool kf_play_command(kf_game *game, kf_text moves, kf_fault *fault);
 /* Plays the first `plies` moves; the rest is not read. `fen` is the cell that the board was read
  * from: if it is text, it says who may castle. Without a board, only the spelling is checked. */
 bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault);
-
-#endif

@@ -1,6 +1,5 @@
 /* A move as it is written, before any board is asked which piece makes it. */
-#ifndef KF_SAN_H
-#define KF_SAN_H
+#pragma once
 
 #include "play.h"
 
@@ -21,5 +20,3 @@ bool kf_is_marks(const char *word);
 
 /* Reads a word of ASCII, which ends in NUL: SAN, or long algebraic, with any marks after it. */
 bool kf_read_san(const char *word, kf_san *san);
-
-#endif

@@ -1,7 +1,6 @@
 /* A game's position as a FEN of six fields, its moves as SAN, and the variants that move as chess.
  */
-#ifndef KF_SETUP_H
-#define KF_SETUP_H
+#pragma once
 
 #include "fen.h"
 #include "legal.h"
@@ -39,5 +38,3 @@ size_t kf_write_game(const kf_game *game, char *out);
 
 /* Writes the move that is about to be played, in standard SAN. */
 size_t kf_write_san(const kf_game *game, kf_move move, char *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Passes quickly over the moves of a game that is not played, to where it may end. */
-#ifndef KF_SKIM_H
-#define KF_SKIM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -50,5 +49,3 @@ static inline kf_text kf_skim(const char *from, const char *end) {
     }
     return (kf_text){space ? space : from, at + 1};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* PGN's tags, as programs write them and as people mistype them. */
-#ifndef KF_TAGS_H
-#define KF_TAGS_H
+#pragma once
 
 #include "text.h"
 #include "knightfast.h"
@@ -50,5 +49,3 @@ static inline bool kf_opens_game(const kf_tag *tag) {
     return tag->is_quoted || kf_spells(tag->name, "event") || kf_spells(tag->name, "fen") ||
            kf_spells(tag->name, "variant");
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Small readers of ASCII. A text is a range of bytes: none is assumed to end in NUL. */
-#ifndef KF_TEXT_H
-#define KF_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -77,5 +76,3 @@ static inline uint64_t kf_first_below(uint64_t bytes, unsigned char limit) {
 static inline uint64_t kf_first_equal(uint64_t bytes, unsigned char c) {
     return kf_first_below(bytes ^ c * KF_EACH_BYTE, 1);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Cuts PGN, or a line of moves, into tokens. The text may be UTF-8 or Windows-1252. */
-#ifndef KF_TOKENS_H
-#define KF_TOKENS_H
+#pragma once
 
 #include "san.h"
 #include "tags.h"
@@ -51,5 +50,3 @@ static inline bool kf_has_blank_line(const char *at, const char *upto) {
 kf_token_kind kf_finish_comment(kf_tokens *tokens);
 
 void kf_finish_line(kf_tokens *tokens);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rules stage: who moves, where to and through what; then the search, and the best knight. */
-#ifndef KF_ANSWERS_H
-#define KF_ANSWERS_H
+#pragma once
 
 #include "knights.h"
 
@@ -46,5 +45,3 @@ void kf_map_positions(const kf_kernel *kernel, const kf_positions *positions, in
 size_t kf_report_size(const kf_positions *positions, kf_faults *faults);
 void kf_report_positions(const kf_kernel *kernel, const kf_positions *positions, kf_report report,
                          kf_knights *knights, const kf_faults *faults);
-
-#endif

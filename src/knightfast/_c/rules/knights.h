@@ -1,7 +1,6 @@
 /* A chunk of knights on its way from boards to masks to distances. The arrays have room for whole
  * vectors. */
-#ifndef KF_KNIGHTS_H
-#define KF_KNIGHTS_H
+#pragma once
 
 #include "../read/cells.h"
 #include "knightfast_position.h"
@@ -78,5 +77,3 @@ typedef struct kf_knights {
     kf_knight_masks state;                       /* KF_FREE, KF_PINNED or KF_IN_CHECK */
     int8_t distance[KF_KNIGHTS_ROOM];
 } kf_knights;
-
-#endif
