@@ -240,7 +240,7 @@ cdef class Board:
         cdef int64_t rows[64]
         cdef int8_t facts[KF_FACTS][64]
         cdef kf_report report = kf_report(0, &rows[0], &facts[0][0], 64)
-        self.pose(&row, 0 if target is None else target, None, True, rules)  # any side will do
+        self.pose(&row, 0 if target is None else target, None, "w", rules)  # any side will do
         if target is None:
             row.target.squares = 0
         kf_report_positions(&kf_scalar, &row.positions, report, &row.knights, &faults)
