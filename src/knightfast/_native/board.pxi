@@ -102,7 +102,7 @@ cdef int side_of(object value) except -9:
     cdef int8_t side = KF_NEITHER
     if value is None:
         return side
-    if as_integer(value) is not None:  # only a column may hold 1 and 0
+    if type(value) is not str and as_integer(value) is not None:  # only a column may hold 1 and 0
         raise TypeError(refusal("side", SIDE_RULE, value))
     read_value(value, KF_SIDE, "side", &side)
     return side
