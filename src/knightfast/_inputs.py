@@ -130,6 +130,7 @@ def inputs(
     archive, only files with these suffixes count, packed or not; an archive that has none is
     itself the input. Unless `may_change`, a file that changes while it is read raises.
     """
+    np.empty(30 << 20, np.uint8)  # after freeing this, glibc keeps a block's memory for the next
     for each in files_of(source, suffixes):
         with ExitStack() as stack:
             file = File(each, stack, progress, may_change)

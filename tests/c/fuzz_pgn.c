@@ -12,7 +12,7 @@ static kf_chunk chunk;
 /* All that has been read from a stream. */
 typedef struct {
     uint64_t digest, outline; /* the second is of what needs no move to be checked */
-    size_t games, lines;
+    size_t games, bytes;
     kf_place place;
     kf_results results;
 } summary;
@@ -50,15 +50,18 @@ static void add_tags(summary *all, kf_text text) {
     free(copy);
 }
 
-static void add_chunk(summary *all) {
+static void add_chunk(summary *all, const char *text) {
     size_t position = 0;
     for (kf_entry *game = chunk.games; game < chunk.games + chunk.game_count; game++) {
         const size_t length = (size_t)(game->text.upto - game->text.from);
-        const size_t outline[] = {all->lines + game->line, length, game->results};
-        const size_t fault_line = game->fault.code ? all->lines + game->fault_line : 0;
+        const size_t outline[] = {all->bytes + (size_t)(game->text.from - text), length,
+                                  game->results};
+        const size_t fault_place =
+            game->fault.code ? (size_t)(game->fault_at - game->text.from) : 0;
+        CHECK(fault_place <= length);
         add(&all->outline, outline, sizeof outline);
         add_tags(all, game->tags);
-        add(&all->digest, &fault_line, sizeof fault_line);
+        add(&all->digest, &fault_place, sizeof fault_place);
         add(&all->digest, &game->fault, sizeof game->fault);
         CHECK(chunk.only_finds || !game->positions == !!game->fault.code);
         for (size_t ply = 0; ply < game->positions; ply++, position++) {
@@ -68,8 +71,8 @@ static void add_chunk(summary *all) {
         }
     }
     CHECK(position == chunk.position_count);
-    all->games += chunk.game_count, all->lines += chunk.line_count;
-    chunk.game_count = chunk.position_count = chunk.line_count = 0;
+    all->games += chunk.game_count;
+    chunk.game_count = chunk.position_count = 0;
 }
 
 static size_t read_part(summary *all, const uint8_t *data, size_t stop, size_t length,
@@ -80,7 +83,8 @@ static size_t read_part(summary *all, const uint8_t *data, size_t stop, size_t l
         kf_read_pgn(&chunk, (kf_pgn_part){text, stop, length, is_last}, &all->place);
     CHECK(is_last ? used == length : used <= stop);
     all->results = chunk.results;
-    add_chunk(all);
+    add_chunk(all, text);
+    all->bytes += used;
     free(text);
     return used;
 }
@@ -94,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const size_t length = 1 + (size_t)(whole.digest + data[0]) % size;
     const size_t used = read_part(&cut, data, length - 1 - length / 8, length, false);
     read_part(&cut, data + used, size - used, size - used, true);
-    CHECK(cut.digest == whole.digest && cut.outline == whole.outline && cut.lines == whole.lines);
+    CHECK(cut.digest == whole.digest && cut.outline == whole.outline);
 
     chunk.only_finds = true;
     read_part(&skipped, data, size, size, true);
@@ -103,7 +107,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     char *const text = exact_copy(data, size);
     kf_replay(&chunk, (kf_text){text, text + size}, (kf_text){text, text});
-    add_chunk(&replayed);
+    add_chunk(&replayed, text);
 
     kf_board board = kf_initial.board;
     kf_fault fault;

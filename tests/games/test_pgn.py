@@ -206,6 +206,7 @@ def test_other_forms_are_read(text, lines):
         ('[A "x"]\n[FEN "8/8 w"]\n1. e4 *', 2, "bad FEN: the board has 2 of its 8 ranks"),
         ('[FEN "8/8/8/8/8/8/4P3/8"]\n1. e4 *', 1, "bad FEN: there is no side to move"),
         ('[FEN "8/8/8/8/8/8/4P3/8 w xyz -"]\n1. e4 *', 1, "bad FEN: 'xyz' is no castling"),
+        ('[FEN "8/8/8/8/8/8/4P3/8 w - e9 0 7"]\n1. e4 *', 1, "bad FEN: 'e9' is no castling"),
         ("[FEN '8/8/8/8/8/8/8/8 w']\n1. e4 *", 2, "White's move 1 ('e4') is illegal"),
     ],
 )

@@ -38,7 +38,6 @@ def answer_file(reading: Reading, question: Question, writing: Writing, say: Say
     is_on_screen = writing.path == "-" and sys.stdout and sys.stdout.isatty()
     progress = bool(sys.stderr and sys.stderr.isatty() and not is_on_screen)
     say = tqdm.external_write_mode(sys.stderr, nolock=True)(say)  # a note clears the bar first
-    np.empty(16 << 20, np.uint8)  # after freeing this, glibc keeps a batch's memory for the next
     try:
         with ExitStack() as stack:
             sink = open_output(writing, stack)

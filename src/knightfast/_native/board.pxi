@@ -35,7 +35,7 @@ def parse_rules(avoid, capture, safe_end, legal):
     return rules
 
 
-cpdef int parse_plies(value) except -1:
+cdef int parse_plies(value) except -1:
     """Return how many moves to play at most; no text holds as many as it has bytes."""
     return KF_MAX_TEXT if value is None else min(parse_count(value, "plies"), KF_MAX_TEXT)
 

@@ -48,7 +48,7 @@ cdef class Walk:
             self.plies = <const int32_t *>self.hold(rows.plies, "i4")
 
     cdef void *hold(self, array, dtype) except? NULL:
-        array = numpy().require(array, dtype, "CA")
+        array = numpy().ascontiguousarray(array, dtype)
         self.held.append(array)
         return PyArray_BYTES(raw(array))
 

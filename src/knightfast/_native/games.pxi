@@ -20,16 +20,17 @@ cdef extern from "read/pgn.h" nogil:
 
     ctypedef struct kf_entry:
         kf_span text, tags
-        size_t line, fault_line, positions
+        size_t positions
         int results
         bint is_set_up
         kf_game first
         kf_fault fault
+        const char *fault_at
 
     ctypedef struct kf_chunk:
         bint only_finds
         int results
-        size_t game_count, position_count, line_count
+        size_t game_count, position_count
         kf_entry *games
         uint16_t *moves
         kf_notes *notes
@@ -44,6 +45,7 @@ cdef extern from "read/pgn.h" nogil:
         size_t stop, length
         bint is_last
 
+    size_t kf_count_lines(const char *at, const char *upto, const char *end)
     bint kf_chunk_is_full(const kf_chunk *chunk)
     size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place)
     void kf_replay(kf_chunk *chunk, kf_span text, kf_span fen)
@@ -53,9 +55,9 @@ cdef extern from "read/pgn.h" nogil:
 MAX_GAME, MAX_PLIES = KF_MAX_GAME, KF_MAX_PLIES
 
 
-# A row of a `Checked.table`. The last four say where the game was found, and in what state.
+# A row of a `Checked.table`. The last three say where the game was found, and in what state.
 cdef struct GameRow:
-    int64_t positions, tag_bytes, start, stop, line, results
+    int64_t positions, tag_bytes, start, stop, results
 
 
 @cython.final
@@ -87,16 +89,18 @@ cdef class GameReader:
         """
         cdef kf_pgn_part part = part_of(text, start, stop, is_last)
         cdef kf_place here = place or kf_place(False, False, 0, 0)
+        cdef size_t used, lines
         self.begin()
         self.chunk.only_finds, self.chunk.results = only_finds, results
         with nogil:
-            start += kf_read_pgn(self.chunk, part, &here)
+            used = kf_read_pgn(self.chunk, part, &here)
+            lines = kf_count_lines(part.text, part.text + used, part.text + part.length)
         place = <object>here if here.is_skipping else None
-        lines, is_full = self.chunk.line_count, kf_chunk_is_full(self.chunk)
-        return self.end(text), start, lines, place, self.chunk.results, is_full
+        is_full = kf_chunk_is_full(self.chunk)
+        return self.end(text, part.text), start + used, lines, place, self.chunk.results, is_full
 
-    def check(self, bytes text not None, bint is_last, table):
-        """Read in full some games that `read` has only found, and return a list of chunks."""
+    def check(self, bytes text not None, size_t start, bint is_last, table):
+        """Read in full some games that `read` has found from `start` on. Return their chunks."""
         cdef const GameRow *games = <const GameRow *>PyArray_BYTES(raw(table))
         cdef Py_ssize_t row = 0, rows = len(table)
         cdef kf_pgn_part whole = part_of(text, 0, 0, is_last), part = whole
@@ -110,10 +114,10 @@ cdef class GameReader:
                     part.length = whole.length - games[row].start
                     part.stop = games[row].stop - games[row].start
                     place = kf_place(False, False, 0, 0)
-                    self.chunk.line_count, self.chunk.results = games[row].line, games[row].results
+                    self.chunk.results = games[row].results
                     kf_read_pgn(self.chunk, part, &place)
                     row += 1
-            chunks.append(self.end(text))
+            chunks.append(self.end(text, whole.text + start))
         return chunks
 
     cdef int replay(self, kf_cell text, kf_cell fen, const kf_board *board) except -1 nogil:
@@ -140,29 +144,33 @@ cdef class GameReader:
 
     cdef int begin(self) except -1:
         self.refused, self.chunk.only_finds = {}, False
-        self.chunk.game_count = self.chunk.position_count = self.chunk.line_count = 0
+        self.chunk.game_count = self.chunk.position_count = 0
         return 0
 
-    cdef tuple end(self, const char *text):
-        """Copy out what has been read, while the text that it points into is still there."""
+    cdef tuple end(self, const char *text, const char *counted):
+        """Copy out what has been read. Lines count from `counted`, or else in each game."""
         cdef const kf_chunk *chunk = self.chunk
         cdef const kf_entry *game
         cdef char fen[KF_MAX_WRITTEN]
-        cdef size_t index, tag_bytes = 0
+        cdef size_t index, line = 0, tag_bytes = 0
         table = numpy().empty((chunk.game_count, sizeof(GameRow) // 8), "i8")
         cdef GameRow *rows = <GameRow *>PyArray_BYTES(raw(table))
-        cdef list starts = [""] * len(table), faults = [None] * len(table)
+        starts, faults = numpy().empty((2, len(table)), object)
+        starts.fill("")
         for index in range(chunk.game_count):
             game = &chunk.games[index]
             rows[index] = GameRow(
                 game.positions, game.tags.upto - game.tags.start,
-                game.text.start - text, game.text.upto - text, game.line, game.results,
+                game.text.start - text, game.text.upto - text, game.results,
             )
             tag_bytes += rows[index].tag_bytes
             if game.is_set_up:
                 starts[index] = fen[:kf_write_game(&game.first, fen)].decode("ascii")
             if game.fault.code:
-                faults[index] = game.fault_line, str(board_error(&game.fault))
+                if text == NULL:
+                    counted, line = game.text.start, 0
+                line += kf_count_lines(counted, game.fault_at, game.text.upto)
+                counted, faults[index] = game.fault_at, (line, str(board_error(&game.fault)))
         for place, fault in self.refused.items():
             faults[place] = fault
 
@@ -211,7 +219,7 @@ cdef class ReplayJob(Job):
                     text, fen = self.cell_at(bench, 0, row), self.cell_at(bench, 1, row)
                     reader.replay(text, fen, boards + row)
                     row += 1
-            self.collect(bench.slab.first + first, reader.end(NULL))
+            self.collect(bench.slab.first + first, reader.end(NULL, NULL))
             PyErr_CheckSignals()
         return 0
 

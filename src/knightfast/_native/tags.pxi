@@ -37,7 +37,7 @@ def find_tags(bytes text not None, sizes):
                 places = <TagPlace *>PyArray_BYTES(raw(table))
             places[count] = TagPlace(game, code, tag.value.start - first, tag.value.upto - first)
             code, count = code + 1, count + 1
-    return names, table[:count]
+    return [name.decode("utf-8", "replace") for name in names], table[:count]
 
 
 def tag_texts(bytes text not None, table, encoding):

@@ -18,9 +18,8 @@ def listen(port: int) -> socket.socket:
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else str(error)
         reason = "it is in use" if error.errno == errno.EADDRINUSE else reason.lower()
-        raise OSError(
-            f"cannot listen on port {port}: {reason}; choose another with --port"
-        ) from None
+        advice = "choose another with --port"
+        raise OSError(f"cannot listen on port {port}: {reason}; {advice}") from None
 
 
 def serve(listener: socket.socket) -> None:

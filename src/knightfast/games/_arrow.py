@@ -68,6 +68,11 @@ def _written(parts: Iterable[Texts]) -> Any:
     return pa.chunked_array(arrays, pa.string())
 
 
+def _file(chunk: Chunk) -> Any:
+    name = chunk._games.file and chunk._games.file.encode(errors="replace")
+    return pa.repeat(pa.scalar(name, pa.string()), len(chunk))
+
+
 def values_of(tag: Column) -> Any:
     """Return a tag's values as an array of large strings."""
     if isinstance(tag.values, Texts):
@@ -97,12 +102,6 @@ OWN_COLUMNS: dict[str, Callable[[Chunk], Any]] = {
     "next_piece": lambda chunk: _pieces(chunk.next_piece),
     "next_san": lambda chunk: _written(chunk._written("next_san")),
     "score": lambda chunk: pa.array(chunk.number("score"), from_pandas=True),
-    "file": lambda chunk: pa.repeat(
-        pa.scalar(_printable(chunk._games.file), pa.string()), len(chunk)
-    ),
+    "file": _file,
 }
 """Besides these, `speed` is made as a tag is."""
-
-
-def _printable(path: str | None) -> str | None:
-    return path and path.encode(errors="replace").decode()

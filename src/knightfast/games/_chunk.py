@@ -24,9 +24,6 @@ _TEXT_ROWS = 1 << 16  # written at a time, since an Arrow array holds at most 2 
 class Chunk:
     """Positions of some games, a row each. A column is made when it is asked for."""
 
-    invalid: list[Invalid]
-    """(game, line, reason) for each of these games that gave no rows, under errors="coerce"."""
-
     _games: Games
     _some_rows: Rows | None
     """None if every position of the games is a row."""
@@ -41,7 +38,7 @@ class Chunk:
     def _of(cls, games: Games, rows: Rows | None, boards: NDArray[np.void] | None = None) -> Self:
         """Expand the moves into boards, unless those are given."""
         chunk = object.__new__(cls)
-        chunk._games, chunk._some_rows, chunk.invalid = games, rows, games.invalid()
+        chunk._games, chunk._some_rows = games, rows
         chunk._boards = native.expand(games, rows).view(BOARD) if boards is None else boards
         return chunk
 
@@ -72,6 +69,12 @@ class Chunk:
         chunk = self._of(self._games, kept, np.ascontiguousarray(self._boards[some]))
         chunk.invalid = []
         return chunk
+
+    @cached_property
+    def invalid(self) -> list[Invalid]:
+        """(game, line, reason) for each of these games that gave no rows, under errors="coerce"."""
+        games, places = self._games, np.flatnonzero(self._games.sizes == 0)
+        return [Invalid(int(games.numbers[at]), *games.faults[at]) for at in places]
 
     # The position
 

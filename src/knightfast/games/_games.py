@@ -30,8 +30,11 @@ class Checked(NamedTuple):
     tags: bytes
     table: NDArray[np.int64]
     """For each game: its positions, the bytes of its tags, and where `check` finds it again."""
-    starts: list[str]
-    faults: list[tuple[int, str] | None]
+    starts: NDArray[np.object_]
+    faults: NDArray[np.object_]
+
+
+_NO_GAMES = Checked(b"", b"", b"", np.zeros((0, 2), np.int64), *np.empty((2, 0), object))
 
 
 class Notes(Protocol):
@@ -47,7 +50,7 @@ class Rows(NamedTuple):
     plies: NDArray[np.int32]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Games:
     """The first six fields have an item for each game. `moves` and `notes` have one for each
     position, and are shared by all that is cut from these games."""
@@ -72,15 +75,14 @@ class Games:
     @classmethod
     def joined(cls, parts: Sequence[Checked], encoding: Encoding) -> Self:
         """Join what a reader has given, and number the games from 1."""
-        nothing = Checked(b"", b"", b"", np.zeros((0, 2), np.int64), [], [])
-        moves, notes, tags, tables, starts, faults = zip(*parts or [nothing], strict=True)
+        moves, notes, tags, tables, starts, faults = zip(*parts or [_NO_GAMES], strict=True)
         sizes, tag_sizes = np.ascontiguousarray(np.concatenate(tables)[:, :2].T)
         return cls(
             numbers=np.arange(1, len(sizes) + 1, dtype=np.int64),
             firsts=np.cumsum(sizes) - sizes,
             sizes=sizes,
-            starts=objects([start for some in starts for start in some]),
-            faults=objects([fault for some in faults for fault in some]),
+            starts=np.concatenate(starts),
+            faults=np.concatenate(faults),
             tags=Tags.of_pgn(b"".join(tags), tag_sizes, encoding),
             moves=np.frombuffer(b"".join(moves), np.uint16),
             notes=np.frombuffer(b"".join(notes), NOTES),
@@ -94,9 +96,10 @@ class Games:
         fields = {name: getattr(self, name)[some] for name in names}
         return replace(self, tags=self.tags.of_some(some), **fields)
 
-    def invalid(self) -> list[Invalid]:
-        places = np.flatnonzero(self.sizes == 0)
-        return [Invalid(int(self.numbers[at]), *self.faults[at]) for at in places]
+    def count_lines_from(self, first: int) -> None:
+        """Turn the reader's lines, which count from 0, into those of the source."""
+        for at in np.flatnonzero(self.sizes == 0):
+            self.faults[at] = first + self.faults[at][0], self.faults[at][1]
 
     def places(self) -> NDArray[np.int64] | slice:
         """Return where all the positions are in `moves` and `notes`."""

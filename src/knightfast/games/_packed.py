@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from knightfast.games._chunk import Chunk
 from knightfast.games._games import NOTES, Games
 from knightfast.games._options import Options
 from knightfast.games._parquet import VERSION_KEY, ParquetSource, Pieces, tag_of
-from knightfast.games._tags import RATINGS, Column, Tags
+from knightfast.games._tags import RATINGS, Column, Pairs, Tags
 
 VERSION = 1
 COUNTS_KEY = b"knightfast.counts"
@@ -146,27 +145,26 @@ class _RowGroup:
 
     @property
     def tags(self) -> Tags:
-        @cache
-        def others() -> Tags:
+        def pairs() -> Pairs:
             (maps,) = self._read("other_tags")
-            names = pc.dictionary_encode(maps.keys)
+            names, texts = pc.dictionary_encode(maps.keys), maps.items
             games = np.repeat(np.arange(self.count), np.diff(maps.offsets))
-            pairs = names.dictionary.to_pylist(), games, names.indices.to_numpy()
-            return Tags.of_pairs(
-                self.count, lambda: pairs, lambda some: [None, *maps.items.take(some).to_pylist()]
-            )
+            found = names.dictionary.to_pylist(), games, names.indices.to_numpy()
+            return *found, lambda some: [None, *texts.take(some).to_pylist()]
+
+        others = Tags.of_pairs(self.count, pairs)
 
         def names() -> list[str]:
             with self._file.damage_worded():
                 usual = zip(USUAL_TAGS, self._read(*USUAL_TAGS), strict=True)
-                return [name for name, tag in usual if tag.null_count < len(tag)] + others().names()
+                return [name for name, tag in usual if tag.null_count < len(tag)] + others.names()
 
         def load(name: str) -> Column:
             with self._file.damage_worded():
                 if name not in _BY_LOWER_NAME:
-                    return others()._load(name)
+                    return others._load(name)
                 (tag,) = self._read(_BY_LOWER_NAME[name])
                 may_be_text = name in RATINGS and tag.null_count  # such as "?"
-                return tag_of(tag).otherwise(others()[name]) if may_be_text else tag_of(tag)
+                return tag_of(tag).otherwise(others[name]) if may_be_text else tag_of(tag)
 
         return Tags(names, load)

@@ -7,14 +7,13 @@ turns out not to end there, it is read again, behind what that part left over.
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from knightfast._inputs import BLOCK, Encoding, Input
 from knightfast._native import MAX_GAME, GameReader
 from knightfast._workers import in_order
 from knightfast.games._chunk import Chunk
-from knightfast.games._games import Checked, Games, objects
+from knightfast.games._games import Checked, Games
 from knightfast.games._options import Options
 
 # What probably stands before a game, the surest first, and the text with which the game begins.
@@ -66,11 +65,8 @@ def read_pgn(source: Input, options: Options) -> Generator[tuple[Chunk | None, i
     with closing(_steps(*source.narrow_text(options.encoding), options)) as steps:
         for chunk, found, _, lines, _ in steps:
             if chunk is not None:
-                games = chunk._games
-                games.numbers[:] += games_before
-                if chunk.invalid:
-                    faults = [fault and (fault[0] + line, fault[1]) for fault in games.faults]
-                    games.faults[:] = objects(faults)
+                chunk._games.numbers += games_before
+                chunk._games.count_lines_from(line)
             games_before, line = games_before + len(found.table), line + lines
             yield chunk, games_before
 
@@ -109,19 +105,19 @@ def _read_part(
     reader: GameReader, part: _Part, state: _State, encoding: Encoding, options: Options
 ) -> Iterator[_Step]:
     """With a filter, first find the games and their tags, and then check those that match."""
-    end, is_full = 0, True
+    end, is_full, only_finds = 0, True, options.filter is not None
     while is_full:
-        only_finds = options.filter is not None
+        start = end
         fields, end, lines, place, results, is_full = reader.read(
-            part.text, end, part.stop, part.is_last, state.place, state.results, only_finds
+            part.text, start, part.stop, part.is_last, state.place, state.results, only_finds
         )
         found, state = Checked(*fields), state._replace(place=place, results=results)
         games = Games.joined([found], encoding)
         if options.filter:
             chosen = options.filter.matches(games.tags)
-            parts = reader.check(part.text, part.is_last, found.table[chosen])
-            checked = Games.joined([Checked(*fields) for fields in parts], encoding)
-            games = replace(checked, numbers=games.numbers[chosen])
+            parts = reader.check(part.text, start, part.is_last, found.table[chosen])
+            games = Games.joined([Checked(*fields) for fields in parts], encoding)
+            games.numbers = chosen.astype("int64") + 1
         yield _Step(options.chunk_of(games) if len(games) else None, found, end, lines, state)
 
 

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from dataclasses import replace
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -103,9 +102,9 @@ class Reading:
             for chunk, last in pieces:
                 self.count = min(before + last, options.limit or before + last)
                 if chunk is not None:
-                    numbers = chunk._games.numbers + before
-                    games = replace(chunk._games, numbers=numbers, file=source.name)
-                    yield from self._until_stop(Chunk._of(games, chunk._some_rows, chunk._boards))
+                    chunk._games.numbers = chunk._games.numbers + before
+                    chunk._games.file = source.name
+                    yield from self._until_stop(chunk)
                 if self.count == options.limit:
                     return
 

@@ -1,5 +1,6 @@
 """A column with one game's text in each row."""
 
+from operator import itemgetter
 from typing import Any
 
 import knightfast._native as native
@@ -43,13 +44,14 @@ def check_rows(movetexts: ColumnLike, fens: ColumnLike, options: Options) -> Gam
 
     def collect(first: int, fields: Any) -> None:
         parts[first] = part = Checked(*fields)
-        for row, fault in enumerate(part.faults):
-            if fault and options.raises:
-                raise ValueError(f"game {first + row + 1}, line {fault[0] + 1}: {fault[1]}")
-            part.faults[row] = fault and (fault[0] + 1, fault[1])
+        if options.raises and any(part.faults):
+            row, (line, reason) = next(filter(itemgetter(1), enumerate(part.faults)))
+            raise ValueError(f"game {first + row + 1}, line {line + 1}: {reason}")
 
     native.replay(_FORM, (texts, starts), options.reader, collect, options.workers)
-    return Games.joined([parts[first] for first in sorted(parts)], Encoding("utf-8"))
+    games = Games.joined([parts[first] for first in sorted(parts)], Encoding("utf-8"))
+    games.count_lines_from(1)
+    return games
 
 
 def _column(name: str, role: str, value: Any) -> native.Column:

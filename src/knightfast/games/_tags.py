@@ -1,5 +1,7 @@
 """The tags of some games, as columns that are made when they are asked for."""
 
+from __future__ import annotations  # or each new Tags would evaluate its functions' annotations
+
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -45,10 +47,14 @@ class Column(NamedTuple):
         """Return a function of each game's text."""
         return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)
 
-    def otherwise(self, other: "Column") -> "Column":
+    def otherwise(self, other: Column) -> Column:
         """Fill the gaps from another column."""
         codes = np.where(other.codes, other.codes + len(self.values), 0)
         return Column(np.where(self.codes, self.codes, codes), [*self.values, *other.values])
+
+
+Pairs = tuple[list[str], NDArray[Any], NDArray[Any], Callable[[Any], Any]]
+"""The names; each pair's game, and the place of its name; and what gives some pairs' values."""
 
 
 class Tags:
@@ -58,38 +64,34 @@ class Tags:
         self.names, self._load = names, cache(load)
 
     @classmethod
-    def of_pairs(
-        cls,
-        count: int,
-        pairs: Callable[[], tuple[list[str], NDArray[Any], NDArray[Any]]],
-        texts: Callable[[NDArray[np.intp]], Sequence[str | None] | Texts],
-    ) -> Self:
-        """`pairs` gives the names, and each pair's game and name; `texts` a column's values."""
-        pairs = cache(pairs)
+    def of_pairs(cls, count: int, find: Callable[[], Pairs]) -> Self:
+        """Take the tags of so many games as pairs of a name and a value."""
+        find = cache(find)
 
         def load(wanted: str) -> Column:
-            names, games, name_codes = pairs()
+            names, games, name_codes, values_of = find()
             is_wanted = np.array([name.lower() == wanted for name in names], bool)
             chosen, codes = np.flatnonzero(is_wanted.take(name_codes)), np.zeros(count, np.intp)
             codes[games[chosen]] = np.arange(1, len(chosen) + 1)  # of two, the later counts
-            return Column(codes, texts(chosen))
+            return Column(codes, values_of(chosen))
 
-        return cls(lambda: pairs()[0], load)
+        return cls(lambda: find()[0], load)
 
     @classmethod
     def of_pgn(cls, text: bytes, sizes: NDArray[np.int64], encoding: Encoding) -> Self:
         """Take each game's tags as they are written, which are so many bytes of the text."""
-        found = cache(lambda: native.find_tags(text, sizes))
 
-        def pairs() -> tuple[list[str], NDArray[Any], NDArray[Any]]:
-            names, table = found()
-            games, name_codes = table[:, :2].T.copy()
-            return [name.decode(errors="replace") for name in names], games, name_codes
+        def find() -> Pairs:
+            names, table = native.find_tags(text, sizes)
+            games, codes = table[:, :2].T.copy()
+            return (
+                names,
+                games,
+                codes,
+                lambda at: Texts(*native.tag_texts(text, table[at], encoding)),
+            )
 
-        def texts(chosen: NDArray[np.intp]) -> Texts:
-            return Texts(*native.tag_texts(text, found()[1].take(chosen, axis=0), encoding))
-
-        return cls.of_pairs(len(sizes), pairs, texts)
+        return cls.of_pairs(len(sizes), find)
 
     def __getitem__(self, name: str) -> Column:
         """Return a tag, whose name may be in any case; or one of DERIVED."""
@@ -108,7 +110,7 @@ class Tags:
             raise ValueError(f"some games have over {_MOST_NAMES:,} different tags, the limit")
         return {name: self._load(lower) for lower, name in reversed(names.items())}
 
-    def of_some(self, games: NDArray[Any] | slice) -> "Tags":
+    def of_some(self, games: NDArray[Any] | slice) -> Tags:
         """Return the tags of some of the games."""
 
         def load(name: str) -> Column:

@@ -114,6 +114,11 @@ void kf_read_notes(kf_text comment, int side, kf_notes *notes) {
 const char *kf_read_comment(const char *at, const char *end, int side, kf_notes *notes) {
     const char *const upto = kf_comment_end(at, end);
     if (!upto) return at;
-    kf_read_notes((kf_text){at, upto}, side, notes);
+
+    /* Lichess's analysed games have an evaluation, and then a clock. */
+    const char *const clock =
+        upto - at > 10 && !memcmp(at, "{ [%eval ", 9) ? read_eval(at + 9, notes) : NULL;
+    if (!clock || upto - clock != KF_PLAIN_CLOCK || !kf_read_plain_clock(clock, &notes->clock))
+        kf_read_notes((kf_text){at, upto}, side, notes);
     return upto;
 }

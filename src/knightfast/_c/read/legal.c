@@ -36,24 +36,6 @@
 
 const uint64_t kf_origins[2][64][2][8] = {SQUARES(BLACK), SQUARES(WHITE)};
 
-#define ALL_IF(condition) ((condition) ? UINT64_MAX : 0)
-#define MASKS(kind)                                                                                \
-    {{ALL_IF(kind & 1), ALL_IF(kind & 2), ALL_IF(kind & 4)}, ALL_IF(kind == KF_PAWN)}
-
-const kf_kind_masks kf_masks_of[] = {MASKS(0), MASKS(1), MASKS(2), MASKS(3),
-                                     MASKS(4), MASKS(5), MASKS(6)};
-
-uint64_t kf_passed_squares(const kf_board *board) {
-    const int side = (int)board->turn;
-    const uint64_t pawns = kf_pieces(board, KF_PAWN) & kf_side_pieces(board, !side);
-    return ~kf_occupied(board) &
-           (side == KF_WHITE ? pawns << 8 & KF_RANK_1 << 40 : pawns >> 8 & KF_RANK_1 << 16);
-}
-
-uint64_t kf_home_rooks(const kf_board *board, int side) {
-    return kf_pieces(board, KF_ROOK) & kf_side_pieces(board, side) & kf_back_rank(side);
-}
-
 static bool castle_with(kf_game *game, int king, int rook, kf_move *move) {
     const int side = (int)game->board.turn, king_to = kf_castled_king(king, rook);
     const uint64_t king_path = BIT(king) | kf_between(king, king_to);

@@ -8,24 +8,11 @@
  */
 extern const uint64_t kf_origins[2][64][2][8];
 
-/* Each kind as masks of all ones or all zeros, since a branch on it could not be predicted. */
-typedef struct {
-    uint64_t bits[3], if_pawn;
-} kf_kind_masks;
-
-extern const kf_kind_masks kf_masks_of[KF_KING + 1];
-
 /* Any move. After a fault the game is as it was. */
 kf_fault_code kf_play_san(kf_game *game, kf_san san, kf_move *move);
 
 /* Whether some piece of a named kind can go there. Castling and promotion do not come into it. */
 bool kf_can_play(kf_game game, kf_san san);
-
-/* The squares that a pawn of the side not to move can just have passed over. */
-uint64_t kf_passed_squares(const kf_board *board);
-
-/* The rooks that stand on a side's back rank. */
-uint64_t kf_home_rooks(const kf_board *board, int side);
 
 /* The squares between two that share a line; none for a knight's jump. */
 static inline uint64_t kf_between(int from, int to) {
@@ -66,19 +53,22 @@ static inline bool kf_is_plain(kf_san san) {
 KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_san *san,
                                              kf_move *move) {
     const kf_board *const board = &game->board;
-    const kf_kind_masks *const masks = &kf_masks_of[san->kind];
+    /* Masks of all ones or all zeros, since a branch on the kind could not be predicted. */
+    const uint64_t if_pawn = 0 - (uint64_t)(san->kind == KF_PAWN);
+    const uint64_t if_king = 0 - (uint64_t)(san->kind == KF_KING);
     const uint64_t occupied = kf_occupied(board), own = kf_side_pieces(board, side);
     const uint64_t to = kf_internal_bit(san->to);
     uint64_t taken = to & occupied;
     if (taken & (own | (board->kind[1] & board->kind[2]))) return KF_ILLEGAL_MOVE; /* or a king */
     int sort = KF_PLAIN;
-    if (KF_RARELY(to & game->en_passant) && masks->if_pawn) {
+    if (KF_RARELY(to & game->en_passant) && if_pawn) {
         taken = side == KF_WHITE ? to >> 8 : to << 8;
         sort = KF_EN_PASSANT;
     }
 
     uint64_t others = 0;
-    for (int bit = 0; bit < 3; bit++) others |= board->kind[bit] ^ masks->bits[bit];
+    for (int bit = 0; bit < 3; bit++)
+        others |= board->kind[bit] ^ (0 - (uint64_t)(san->kind >> bit & 1));
     uint64_t candidates =
         san->origins & kf_origins[side][san->to][taken != 0][san->kind] & own & ~others;
 
@@ -94,8 +84,8 @@ KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_s
             return KF_AMBIGUOUS_MOVE;
 
         game->board = next;
-        game->castling &= ~(moved | (kf_back_rank(side) & masks->bits[1] & masks->bits[2]));
-        kf_end_turn(game, side, passed & masks->if_pawn, (taken | masks->if_pawn) != 0);
+        game->castling &= ~(moved | (kf_back_rank(side) & if_king));
+        kf_end_turn(game, side, passed & if_pawn, (taken | if_pawn) != 0);
         *move = kf_move_of(from, san->to, sort);
         return KF_FINE;
     }

@@ -61,7 +61,7 @@ void kf_read_one_game(kf_reader *r) {
             kf_refuse(r, KF_MORE_GAMES, token.text);
 }
 
-static bool play(kf_game *game, kf_text moves, int plies, kf_fault *fault) {
+bool kf_play_text(kf_game *game, kf_text moves, int plies, kf_fault *fault) {
     kf_move move;
     kf_notes notes;
     kf_reader r;
@@ -72,10 +72,6 @@ static bool play(kf_game *game, kf_text moves, int plies, kf_fault *fault) {
     *game = r.line.game;
     *fault = r.fault;
     return !fault->code;
-}
-
-bool kf_play_command(kf_game *game, kf_text moves, kf_fault *fault) {
-    return play(game, moves, KF_MAX_TEXT, fault);
 }
 
 /* A game may say where it begins. That replaces the initial position, and must agree with another.
@@ -109,7 +105,7 @@ bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fa
     const bool may_have_tags = memchr(text.from, '[', (size_t)(text.upto - text.from)) != NULL;
     kf_game game = kf_initial;
     if (text.from == text.upto || (!plies && !may_have_tags)) return true;
-    if (!board) return play(&game, text, plies, fault) || fault->code != KF_MALFORMED_MOVE;
+    if (!board) return kf_play_text(&game, text, plies, fault) || fault->code != KF_MALFORMED_MOVE;
 
     if (board->turn == KF_NEITHER) {
         const kf_text first = kf_next_word(text.from, text.upto);
@@ -117,7 +113,7 @@ bool kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fa
     }
     if (!set_up(&game, board, fen, fault)) return false;
     if (may_have_tags && !follow_fen_tag(&game, text, fault)) return false;
-    if (plies && !play(&game, text, plies, fault)) return false;
+    if (plies && !kf_play_text(&game, text, plies, fault)) return false;
     *board = game.board;
     return true;
 }

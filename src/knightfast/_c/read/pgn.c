@@ -14,21 +14,14 @@ static void begin_game(kf_reader *r, kf_chunk *chunk, kf_text text) {
     kf_begin_game(r, text, line, &chunk->known);
 }
 
-/* Lists a game, which begins on the last line that the chunk has counted. */
-static void end_game(kf_chunk *chunk, const kf_reader *r, const char *end) {
+static void end_game(kf_chunk *chunk, const kf_reader *r) {
     kf_entry *const game = &chunk->games[chunk->game_count++];
-    *game = (kf_entry){.text = {r->tokens.start, r->tokens.at},
-                       .tags = r->tags.text,
-                       .line = chunk->line_count,
-                       .results = chunk->results,
-                       .fault = r->fault};
-    if (r->fault.code) {
-        game->fault_line = game->line + kf_count_lines(game->text.from, r->fault_at, end);
-    } else if (!chunk->only_finds) {
-        game->first = r->first;
-        game->is_set_up = r->given || !kf_is_blank(r->tags.fen);
-        chunk->position_count += game->positions = (size_t)r->line.ply + 1;
-    }
+    const kf_text text = {r->tokens.start, r->tokens.at};
+    *game = (kf_entry){text, r->tags.text, chunk->results, .fault = r->fault, r->fault_at};
+    if (r->fault.code || chunk->only_finds) return;
+    game->first = r->first;
+    game->is_set_up = r->given || !kf_is_blank(r->tags.fen);
+    chunk->position_count += game->positions = (size_t)r->line.ply + 1;
 }
 
 bool kf_chunk_is_full(const kf_chunk *chunk) {
@@ -78,7 +71,7 @@ static void pause_game(kf_reader *r, kf_place *place) {
 
 size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place) {
     const char *const stop = part.text + part.stop, *const end = part.text + part.length;
-    const char *at = part.text, *counted = at;
+    const char *at = part.text;
     kf_reader r;
     kf_token first = {.kind = KF_AT_END};
 
@@ -114,14 +107,11 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place) {
         if (may_be_cut && results == KF_WITH_RESULTS)
             kf_refuse(&r, KF_CUT_GAME, (kf_text){r.upto, r.upto});
 
-        chunk->line_count += kf_count_lines(counted, at, end);
-        counted = at;
-        if (!place->is_skipping) end_game(chunk, &r, end);
+        if (!place->is_skipping) end_game(chunk, &r);
         chunk->results = results;
         *place = next;
         at = r.tokens.at;
     }
-    chunk->line_count += kf_count_lines(counted, at, end);
     return (size_t)(at - part.text);
 }
 
@@ -132,5 +122,5 @@ void kf_replay(kf_chunk *chunk, kf_text text, kf_text fen) {
     if (!kf_is_blank(fen) && kf_set_up(&given, fen, &r.fault)) r.given = &given;
     if (text.upto - text.from > KF_MAX_GAME) refuse_long_game(&r);
     if (!r.fault.code) kf_read_one_game(&r);
-    end_game(chunk, &r, text.upto);
+    end_game(chunk, &r);
 }

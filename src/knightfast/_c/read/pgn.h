@@ -14,19 +14,19 @@ typedef enum { KF_UNKNOWN_RESULTS, KF_WITH_RESULTS, KF_WITHOUT_RESULTS } kf_resu
 
 typedef struct {
     kf_text text, tags;
-    size_t line, fault_line; /* from 0, in the chunk */
-    kf_results results;      /* of the games before it */
-    size_t positions;        /* none if it is invalid, or was only found */
-    bool is_set_up;          /* whether a FEN gave its first position */
+    kf_results results; /* of the games before it */
+    size_t positions;   /* none if it is invalid, or was only found */
+    bool is_set_up;     /* whether a FEN gave its first position */
     kf_game first;
     kf_fault fault;
+    const char *fault_at;
 } kf_entry;
 
 /* Starts as zeros. To use it again, set its counts to zero. */
 typedef struct {
     bool only_finds;    /* the games and their tags, without checking moves */
     kf_results results; /* of the file so far; may be set beforehand */
-    size_t game_count, position_count, line_count;
+    size_t game_count, position_count;
     kf_entry games[KF_CHUNK_GAMES];
     kf_move moves[KF_POSITION_ROOM];
     kf_notes notes[KF_POSITION_ROOM];

@@ -69,8 +69,8 @@ bool kf_next_tag(kf_text *tags, kf_tag *tag);
 /* Reads a text that is exactly one game: PGN, bare moves, or a list of moves saved as text. */
 void kf_read_one_game(kf_reader *r);
 
-/* Plays the moves that follow the fields of a FEN in a UCI command. */
-bool kf_play_command(kf_game *game, kf_text moves, kf_fault *fault);
+/* Plays at most so many moves of such a text. */
+bool kf_play_text(kf_game *game, kf_text moves, int plies, kf_fault *fault);
 
 /* Plays the first `plies` moves; the rest is not read. `fen` is the cell that the board was read
  * from: if it is text, it says who may castle. Without a board, only the spelling is checked. */

@@ -17,13 +17,9 @@ static bool take(const char **at, const char *prefix) {
 }
 
 int kf_promotion_of(char letter) {
-    switch (kf_lower(letter)) {
-    case 'n': return KF_KNIGHT;
-    case 'b': return KF_BISHOP;
-    case 'r': return KF_ROOK;
-    case 'q': return KF_QUEEN;
-    default: return KF_EMPTY;
-    }
+    static const char letters[] = "nbrq"; /* in the order of the kinds */
+    const char *const found = memchr(letters, kf_lower(letter), 4);
+    return found ? KF_KNIGHT + (int)(found - letters) : KF_EMPTY;
 }
 
 /* A small b is always a file. */
@@ -32,22 +28,7 @@ static int piece_of(char letter) {
     return kf_lower(letter) == 'k' ? KF_KING : letter == 'b' ? KF_EMPTY : kf_promotion_of(letter);
 }
 
-bool kf_is_marks(const char *word) {
-    for (;; word++) switch (*word) {
-        case '!':
-        case '?':
-        case '+':
-        case '#':
-        case '=':
-        case '-':
-        case '/':
-        case '~':
-        case ':':
-        case ',':
-        case '.': continue;
-        default: return !*word;
-        }
-}
+bool kf_is_marks(const char *word) { return !word[strspn(word, "!?+#=-/~:,.")]; }
 
 static bool read_pass(const char *at) {
     return (take(&at, "--") || take(&at, "Z0") || take(&at, "0000") || take(&at, "@@@@") ||

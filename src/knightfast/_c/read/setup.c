@@ -45,16 +45,26 @@ void kf_apply_variant(kf_game *game, kf_variant variant) {
     game->is_chess960 = false;
 }
 
-static uint64_t lowest_of(uint64_t squares) { return squares & (0 - squares); }
+/* The squares that a pawn of the side not to move can just have passed over. */
+static uint64_t passed_squares(const kf_board *board) {
+    const int side = (int)board->turn;
+    const uint64_t pawns = kf_pieces(board, KF_PAWN) & kf_side_pieces(board, !side);
+    return ~kf_occupied(board) &
+           (side == KF_WHITE ? pawns << 8 & KF_RANK_1 << 40 : pawns >> 8 & KF_RANK_1 << 16);
+}
+
+static uint64_t home_rooks(const kf_board *board, int side) {
+    return kf_pieces(board, KF_ROOK) & kf_side_pieces(board, side) & kf_back_rank(side);
+}
 
 uint64_t kf_castling_rook(const kf_board *board, char letter) {
     const int side = letter < 'a' ? KF_WHITE : KF_BLACK;
-    const uint64_t rooks = kf_home_rooks(board, side);
+    const uint64_t rooks = home_rooks(board, side);
     const uint64_t king = kf_pieces(board, KF_KING) & kf_side_pieces(board, side);
     if (!(king & kf_back_rank(side)) || king & (king - 1)) return 0;
     switch (kf_lower(letter)) {
     case 'k': return kf_highest_of(rooks & (0 - king));
-    case 'q': return lowest_of(rooks & (king - 1));
+    case 'q': return rooks & (0 - rooks) & (king - 1); /* the lowest */
     default: return rooks & KF_FILE_A << (kf_lower(letter) - 'a');
     }
 }
@@ -66,10 +76,10 @@ static void allow_castling(kf_game *game, int side, uint64_t rooks) {
 }
 
 kf_game kf_game_of(const kf_board *board) {
-    kf_game game = {*board, 0, kf_passed_squares(board), 0, 1, false, 0};
+    kf_game game = {*board, 0, passed_squares(board), 0, 1, false, 0};
     for (int side = KF_BLACK; side <= KF_WHITE; side++)
         if (kf_pieces(board, KF_KING) & kf_side_pieces(board, side) & kf_back_rank(side))
-            game.castling |= kf_home_rooks(board, side);
+            game.castling |= home_rooks(board, side);
     game.assumed = game.castling | game.en_passant;
     return game;
 }
@@ -113,12 +123,12 @@ static bool has(kf_text word, char c) {
 bool kf_read_state(kf_game *game, kf_text fields, kf_fault *fault) {
     const char *const end = fields.upto;
     kf_text word = kf_next_word(fields.from, end);
-    const kf_text second = kf_next_word(word.upto, end);
-    if (read_castling(game, word))
-        word = second;
-    else if (kf_spells(second, "-")) /* so it is no operation of EPD */
-        return kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
+    if (read_castling(game, word)) word = kf_next_word(word.upto, end);
     if (read_en_passant(game, word)) word = kf_next_word(word.upto, end);
+    const kf_text next = kf_next_word(word.upto, end);
+    const bool is_number = word.from < end && kf_is_digit(*word.from);
+    if (!is_number && (kf_spells(next, "-") || kf_spells(next, "0"))) /* so it is no EPD */
+        return kf_fail(fault, KF_BAD_FIELD, 0, word.from, word.upto);
 
     if (has(word, '+')) word = kf_next_word(word.upto, end); /* the checks of three-check */
     if (!read_counter(&word, end, &game->halfmoves) || !read_counter(&word, end, &game->fullmove))
@@ -126,7 +136,8 @@ bool kf_read_state(kf_game *game, kf_text fields, kf_fault *fault) {
     game->fullmove += !game->fullmove;
     while (word.from < end && (kf_is_digit(*word.from) || *word.from == '+' || *word.from == '-'))
         word = kf_next_word(word.upto, end);
-    return !kf_spells(word, "moves") || kf_play_command(game, (kf_text){word.upto, end}, fault);
+    if (!kf_spells(word, "moves")) return true;
+    return kf_play_text(game, (kf_text){word.upto, end}, KF_MAX_TEXT, fault);
 }
 
 bool kf_set_up(kf_game *game, kf_text fen, kf_fault *fault) {

@@ -236,10 +236,6 @@ size_t kf_count_lines(const char *at, const char *upto, const char *end) {
             for (int i = 0; i < 128; i++) some += (at[i] == '\r') & (at[i + 1] != '\n');
         count += some;
     }
-    if (!has_returns) {
-        for (; at < upto; at++) count += *at == '\n';
-        return count;
-    }
     for (; at < upto; at++)
         count += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
     return count;
