@@ -103,7 +103,7 @@ def test_null_blockers_are_none(blocked):
     assert batch.count_paths("a3", "b1", blocked=blocked).tolist() == [1, 0]
 
 
-@pytest.mark.parametrize("blocked", [None, "", pd.NA, [0, 0], pa.nulls(2, pa.int8())], ids=repr)
+@pytest.mark.parametrize("blocked", [None, "", pd.NA, [0, 0], pa.nulls(2, pa.int8())])
 def test_no_blockers_at_all(blocked):
     assert batch.count_paths(["a3"] * 2, "b1", blocked=blocked).tolist() == [1, 1]
 
