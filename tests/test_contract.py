@@ -125,7 +125,7 @@ CLASSES = {
     },
     games.Chunk: {
         **dict.fromkeys(["game", "ply", "from_square", "to_square"], "a property"),
-        **dict.fromkeys(["eval", "mate", "clock", "boards"], "a property"),
+        **dict.fromkeys(["eval", "mate", "clock", "boards", "invalid"], "a property"),
         **dict.fromkeys(["turn", "move_number", "time_left", "piece", "next_piece"], "a property"),
         **dict.fromkeys(["next_from_square", "next_to_square"], "a property"),
         **dict.fromkeys(["moves", "fens", "san", "next_san"], "(self)"),

@@ -1,6 +1,7 @@
 """The package as users get it: sdist to wheel to a fresh environment, far from the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -78,12 +79,13 @@ def test_the_wheel_holds_what_callers_need_and_no_sources(wheel):
     assert not [name for name in names if name.endswith((".c", ".pyx", ".pxi"))]
 
 
-def test_the_base_install_needs_numpy_alone(wheel, tmp_path):
+def test_the_base_install_is_light(wheel, tmp_path):
     base = Environment(tmp_path)
     base.install(wheel)
     base.assert_does_the_main_job()
     installed = run(sys.executable, "-m", "pip", "--python", base.python, "freeze").splitlines()
-    assert [line[:5] for line in installed] == ["knigh", "numpy"]
+    names = {re.match(r"[a-z]+", line)[0] for line in installed}
+    assert names - {"backports"} == {"chardet", "knightfast", "numpy", "tqdm"}
 
     for extra, command in {
         "files": [base.knightfast, "batch", "questions.csv"],

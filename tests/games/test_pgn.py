@@ -221,6 +221,11 @@ def test_a_bad_game_is_named_and_costs_no_other(text, line, reason):
         read(whole)
 
 
+def test_a_fault_among_the_next_games_tags_is_that_games_alone():
+    text = TAGS + '\n[Site "?"]\n[Da[Event "y"]\n\n1. e4 *\n\n' + GOOD
+    assert main_lines(text) == ["", (4, "'[Da' is neither a tag nor a move"), "d2d4 d7d5"]
+
+
 def test_an_open_comment_does_not_end_in_the_next_game():
     text = '1. e4 { [%clk 0:0[Event "Next"] 1. e4 { [%clk 0:01:00] } 1... e5 *'
     assert main_lines(text) == [(1, "the comment '{ [%clk 0:0' is not closed"), "e2e4 e7e5"]

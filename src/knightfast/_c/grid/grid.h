@@ -41,8 +41,8 @@ static inline void kf_grid_store(kf_grid_numbers to, size_t index, int64_t moves
 
 size_t kf_grid_tile_count(const kf_grid *grid);
 
-/* Writes each tile's open squares. Pickles of 0.2 hold these, so their layout may never change. `blocked`
- * has a bit for each square, row by row and lowest first, and then one byte that is ignored. */
+/* Writes each tile's open squares, whose layout stored pickles depend on. `blocked` has a bit for
+ * each square, row by row and lowest first, and then one byte that is ignored. */
 void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open);
 
 /* A breadth-first search that can be paused, on a board of at most 2**28 squares. */

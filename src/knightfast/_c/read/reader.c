@@ -73,6 +73,7 @@ static kf_ending read_tag(kf_reader *r, const kf_token *token) {
         r->saw_blank = false;
     }
     if (is_among(tag->name, r->names, r->before_blank.count)) {
+        if (r->fault_at >= r->after_blank) r->fault = (kf_fault){0}; /* it is the next game's */
         r->tags = r->before_blank;
         r->tokens.at = r->after_blank;
         r->upto = r->tags.text.upto;
