@@ -9,7 +9,7 @@
 
 #include "grid/grid.h"
 
-enum { HALF = 4, THIN = 4, THIN_RUN = 64, TILES_BETWEEN_PAUSES = 1 << 16 };
+enum { HALF = 4, THIN = 4, THIN_RUN = 256, TILES_BETWEEN_PAUSES = 1 << 16 };
 
 typedef struct {
     uint64_t unseen, arriving;
@@ -41,6 +41,7 @@ struct kf_grid_search {
     uint64_t *phases; /* without a map: bit 1 of each square's distance */
     kf_grid_numbers map;
     uint32_t map_offsets[64]; /* of a tile's squares from its first */
+    uint64_t jumps[4][64];    /* with a map: the knight_landings of each square */
     patch *level;
     size_t level_size, work; /* the latter in tiles, since the last pause */
     int32_t moves;
@@ -57,18 +58,25 @@ static inline uint64_t first_files(int count) {
     return UINT64_C(0x0101010101010101) * ((1u << count) - 1);
 }
 
-void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *open) {
+/* Eight squares from a place in the map, as the rank of a tile. */
+static inline uint64_t open_rank(const uint8_t *bits, size_t place, size_t y) {
+    return (uint64_t)(uint8_t)~((bits[place / 8] | bits[place / 8 + 1] << 8) >> place % 8)
+           << y % 8 * 8;
+}
+
+void kf_grid_open_tiles(const kf_grid *grid, const char *blocked, uint64_t *restrict open) {
     const size_t width = (size_t)grid->width, columns = tiles_along(grid->width);
-    const size_t last = (width - 1) / 8, count = kf_grid_tile_count(grid);
-    memset(open, 0, count * sizeof *open);
-    for (size_t y = 0, height = (size_t)grid->height; y < height; y++) {
-        const uint8_t *const bits = (const uint8_t *)blocked + y * width / 8, skip = y * width % 8;
-        uint64_t *restrict const row = open + y / 8 * columns;
-        for (size_t x = 0; x <= last; x++)
-            row[x] |= (uint64_t)(uint8_t)~((bits[x] | bits[x + 1] << 8) >> skip) << y % 8 * 8;
+    const size_t last = (width - 1) / 8, height = (size_t)grid->height;
+    const uint8_t *const bits = (const uint8_t *)blocked;
+    memset(open, 0, kf_grid_tile_count(grid) * sizeof *open);
+    for (size_t low = 0; low < height; low += 8, open += columns) {
+        const size_t ranks = height - low < 8 ? height - low : 8;
+        for (size_t y = 0; last && y < ranks; y++)
+            for (size_t x = 0; x < last; x++) open[x] |= open_rank(bits + x, (low + y) * width, y);
+        uint64_t edge = 0;
+        for (size_t y = 0; y < ranks; y++) edge |= open_rank(bits + last, (low + y) * width, y);
+        open[last] = edge & first_files((int)(width - 8 * last));
     }
-    for (size_t edge = last; edge < count; edge += columns)
-        open[edge] &= first_files((int)(width - 8 * last));
 }
 
 /* Of squares that go 0 to 7 files right, those that stay on their tile, and the others. */
@@ -200,34 +208,40 @@ static inline patch *join(patch *each, patch *end, uint64_t squares, tile *on, u
     squares &= on->unseen;
     if (!squares) return end;
     on->unseen ^= squares;
-    while (each < end && each->on != on) each++;
-    if (each == end) *end++ = (patch){0, on, place, 0};
-    each->squares |= squares;
-    return end;
+    for (; each < end; each++)
+        if (each->on == on) return each->squares |= squares, end;
+    *end = (patch){squares, on, place, 0};
+    return end + 1;
 }
 
-/* Maps the knight's levels while they lie on few tiles, as in a corridor. There `land` and `settle`
- * would cost more than the squares do, and branches are well predicted. */
+/* Maps the knight's levels while they lie on few tiles, as in a corridor. There a tile has so few
+ * squares that they are best moved one by one, and branches are well predicted. */
 static void map_thin_levels(kf_grid_search *search) {
     const uint32_t columns = search->columns, width = (uint32_t)search->grid->width;
     const kf_grid_numbers map = search->map;
     patch lists[2][4 * THIN], *level = search->level, *last = level + search->level_size;
+    uint32_t moves = (uint32_t)search->moves;
     set_up_near(search, THIN_RUN);
-    for (int run = 0; run < THIN_RUN && last > level && last - level <= THIN; run++) {
-        patch *const next = lists[run & 1], *end = next;
-        for (const ptrdiff_t over = search->over[search->moves & 1]; level < last; level++) {
-            tile *const on = level->on + over;
-            const uint32_t place = level->place - HALF * (width + 1);
-            uint64_t landings[4];
-            knight_landings(level->squares, landings);
-            write_patch(search, map, *level);
+    for (const uint32_t stop = moves + THIN_RUN; moves < stop; moves++) {
+        if (last == level || last > level + THIN) break;
+        patch *const next = moves & 1 ? lists[1] : lists[0], *end = next;
+        do {
+            tile *const on = level->on + search->over[moves & 1];
+            const uint32_t first = level->place, place = first - HALF * (width + 1);
+            uint64_t landings[4] = {0}, rest = level->squares;
+            do {
+                const size_t square = (size_t)(unsigned)kf_internal_lowest(rest);
+                kf_grid_store(map, first + search->map_offsets[square], moves);
+                for (int part = 0; part < 4; part++) landings[part] |= search->jumps[part][square];
+            } while (rest &= rest - 1);
             end = join(next, end, landings[0], on, place);
             end = join(next, end, landings[1], on + 1, place + 8);
             end = join(next, end, landings[2], on + columns, place + 8 * width);
             end = join(next, end, landings[3], on + columns + 1, place + 8 * width + 8);
-        }
-        level = next, last = end, search->moves++;
+        } while (++level < last);
+        level = next, last = end;
     }
+    search->moves = (int32_t)moves;
     search->level_size = (size_t)(last - level);
     memcpy(search->level, level, search->level_size * sizeof(patch));
     while (level < last) write_patch(search, map, *level++);
@@ -262,6 +276,11 @@ kf_grid_search *kf_grid_begin(const kf_grid *grid, const uint64_t *open, kf_poin
     search->listed = (tile **)(search->level + count);
     for (uint32_t square = 0; square < 64; square++)
         search->map_offsets[square] = square / 8 * (uint32_t)grid->width + square % 8;
+    for (int square = 0; map.data && square < 64; square++) {
+        uint64_t landings[4];
+        knight_landings(kf_internal_bit(square), landings);
+        for (int part = 0; part < 4; part++) search->jumps[part][square] = landings[part];
+    }
 
     search->low = search->high = tile_of(search, start);
     set_up(search, search->high++);
