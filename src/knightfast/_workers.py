@@ -1,10 +1,9 @@
-"""Work on several cores. Each call starts its own threads, as a pool would hang after a fork."""
+"""Work in portions, on several cores. Each call has its own threads: a pool hangs after a fork."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from knightfast._errors import as_integer, refusal
 
@@ -28,6 +27,24 @@ def parse_workers(value: object) -> int:
     return workers
 
 
+def in_groups(
+    items: Iterable[_Item], size_of: Callable[[_Item], int], least: int
+) -> Iterator[list[_Item]]:
+    """Gather items up to a size. Those before bad input are given before its error is raised."""
+    held, size = [], 0
+    try:
+        for item in items:
+            held.append(item)
+            size += size_of(item)
+            if size >= least:
+                yield held
+                held, size = [], 0
+    except ValueError:
+        yield from filter(None, [held])
+        raise
+    yield from filter(None, [held])
+
+
 def in_order(
     work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int, most: int = MAX_WORKERS
 ) -> Generator[_Result, None, None]:
@@ -44,22 +61,33 @@ def _ahead(
 ) -> Iterator[_Result]:
     from concurrent.futures import Future, ThreadPoolExecutor  # it would slow every import
 
-    pool, may_wait = ThreadPoolExecutor(workers), True
+    pool, may_wait = ThreadPoolExecutor(workers - 1), True  # the caller is the other
 
-    def submitted() -> Iterator[Future[_Result]]:
+    def submitted() -> Iterator[tuple[Future[_Result], Any]]:
         try:
-            yield from (pool.submit(work, item) for item in items)
+            yield from ((pool.submit(work, item), item) for item in items)
         except Exception as error:  # it takes its turn behind the work on the items before it
             failure: Future[_Result] = Future()
             failure.set_exception(error)
-            yield failure
+            yield failure, None
 
-    futures = submitted()
+    def done_here(item: _Item) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        try:
+            future.set_result(work(item))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+    tasks = submitted()
     try:
-        pending = deque(islice(futures, workers + 1))
+        pending = list(islice(tasks, workers + 1))
         while pending:
-            pending.extend(islice(futures, 1))
-            yield pending.popleft().result()
+            pending.extend(islice(tasks, 1))
+            for at, (future, item) in enumerate(pending):
+                if not pending[0][0].done() and future.cancel():  # no thread has begun it
+                    pending[at] = done_here(item), None
+            yield pending.pop(0)[0].result()
     except GeneratorExit:
         may_wait = False  # the garbage collector may be running inside a thread that is starting
         raise

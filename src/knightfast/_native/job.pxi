@@ -14,7 +14,7 @@ cdef enum:
     MOST_RESULTS = 6
     SLABS_IN_A_TASK = 16  # between two tasks, Ctrl-C is seen
 
-cdef double ALONE = 0.001, SHARE = 0.002  # seconds: before threads may start, and of one's task
+cdef double ALONE = 0.0002, SHARE = 0.001  # seconds: before threads may start, and of a task
 
 cdef tuple ROLES = (  # in the order of kf_role
     "square", "square or negative", "square or blank", "side", "turn", "mask", "blocked", "target",
@@ -354,13 +354,14 @@ cdef class Job:
             else:
                 flat = reserve(&bench.spare, count * sizeof(float))
             self.kernel.widen(<int8_t *>bench.results[0], count, <float *>flat)
-        if self.staged_type is not None:
-            with gil:
-                array = numpy().asarray(<object>self.results[0])
-                staged = flat[:count * self.staged_type.itemsize]
-                is_flat = array.ndim == 1 or array.flags.c_contiguous
-                items = array.reshape(-1) if is_flat else array.flat
-                items[first:first + count] = numpy().frombuffer(staged, self.staged_type)
+        return self.scatter(flat, first, count) if self.staged_type is not None else 0
+
+    # Not a block of `give`, which would then take the GIL each time that it returns.
+    cdef int scatter(self, char *flat, Py_ssize_t first, Py_ssize_t count) except -1 with gil:
+        array = numpy().asarray(<object>self.results[0])
+        staged = flat[:count * self.staged_type.itemsize]
+        items = array.reshape(-1) if array.ndim == 1 or array.flags.c_contiguous else array.flat
+        items[first:first + count] = numpy().frombuffer(staged, self.staged_type)
         return 0
 
     cdef int settle_faults(self, Bench *bench) except -1:
