@@ -27,6 +27,7 @@ from typing import IO, Any
 import numpy as np
 
 from knightfast._errors import refusal, shown
+from knightfast._workers import in_groups
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -271,21 +272,7 @@ def _damage_worded(name: str, packing: str, *faults: type[Exception]) -> Iterato
 
 def _gathered(parts: Iterable[bytes], size: int = BLOCK) -> Iterator[bytes]:
     """Join parts into blocks. Only the last, even before an error, is shorter than `size`."""
-    held: list[bytes] = []
-    length = 0
-    try:
-        for part in filter(None, parts):
-            held.append(part)
-            length += len(part)
-            if length >= size:
-                yield b"".join(held)
-                held, length = [], 0
-    except ValueError:
-        if held:
-            yield b"".join(held)
-        raise
-    if held:
-        yield b"".join(held)
+    return map(b"".join, in_groups(filter(None, parts), len, size))
 
 
 def format_of(head: bytes) -> str | None:

@@ -1,11 +1,20 @@
 /* A libFuzzer target for PGN and SAN. It also checks that cutting a text changes no answer, that a
- * skipped game ends where it would if it were read, and that checked moves can be played again. */
+ * skipped game ends where it would if it were read, that a tag
+ * which is noted in passing is the one that a second look finds, and that checked moves can be
+ * played again. */
 #include <stdlib.h>
 
 #include "oracle.h"
 #include "read/reader.h"
 #include "read/pgn.h"
 #include "read/setup.h"
+
+/* What a kernel gives to skim.h. */
+#define TARGET
+#define LANES 16
+typedef uint8_t vec __attribute__((vector_size(LANES)));
+static bool any(vec flags) { return memcmp(&flags, &(vec){0}, LANES) != 0; }
+#include "read/skim.h"
 
 static kf_chunk chunk;
 
@@ -41,12 +50,18 @@ static void add_position(summary *all, const kf_game *game) {
     add(&all->digest, fen, length);
 }
 
-static void add_tags(summary *all, kf_text text) {
+static void add_tags(summary *all, kf_text text, kf_text sought) {
+    kf_text white = {NULL, NULL};
     const size_t length = (size_t)(text.upto - text.from);
     char *const copy = exact_copy(text.from, length);
     kf_text tags = {copy, copy + length};
-    for (kf_tag tag; kf_next_tag(&tags, &tag);)
+    for (kf_tag tag; kf_next_tag(&tags, &tag);) {
         add(&all->outline, tag.value.from, (size_t)(tag.value.upto - tag.value.from));
+        if (kf_spells(tag.name, "white"))
+            white =
+                (kf_text){text.from + (tag.value.from - copy), text.from + (tag.value.upto - copy)};
+    }
+    CHECK(!chunk.sought || (white.from == sought.from && white.upto == sought.upto));
     free(copy);
 }
 
@@ -60,10 +75,10 @@ static void add_chunk(summary *all, const char *text) {
             game->fault.code ? (size_t)(game->fault_at - game->text.from) : 0;
         CHECK(fault_place <= length);
         add(&all->outline, outline, sizeof outline);
-        add_tags(all, game->tags);
+        add_tags(all, game->tags, game->values.text[0]);
         add(&all->digest, &fault_place, sizeof fault_place);
         add(&all->digest, &game->fault, sizeof game->fault);
-        CHECK(chunk.only_finds || !game->positions == !!game->fault.code);
+        CHECK(chunk.sought || !game->positions == !!game->fault.code);
         for (size_t ply = 0; ply < game->positions; ply++, position++) {
             CHECK(ply ? kf_play(&game->first, chunk.moves[position]) : !chunk.moves[position]);
             add_position(all, &game->first);
@@ -94,15 +109,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!size || size > 3 * KF_CHUNK_GAMES) return 0; /* so that one chunk holds it */
 
     memset(&chunk.known, 0, sizeof chunk.known); /* the short cut is taken only the second time */
+    chunk.skim = size % 2 ? skim : NULL;
     read_part(&whole, data, size, size, true);
     const size_t length = 1 + (size_t)(whole.digest + data[0]) % size;
     const size_t used = read_part(&cut, data, length - 1 - length / 8, length, false);
     read_part(&cut, data + used, size - used, size - used, true);
     CHECK(cut.digest == whole.digest && cut.outline == whole.outline);
 
-    chunk.only_finds = true;
+    static const char name[] = "white";
+    chunk.skim = skim;
+    chunk.sought = &(kf_sought){{{name, name + 5}}};
     read_part(&skipped, data, size, size, true);
-    chunk.only_finds = false;
+    chunk.sought = NULL;
     CHECK(skipped.outline == whole.outline && skipped.games == whole.games);
 
     char *const text = exact_copy(data, size);

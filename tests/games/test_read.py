@@ -368,7 +368,7 @@ def test_replay_gives_a_bad_row_of_boards_its_own_fault():
     ]
 
 
-def test_replay_takes_little_memory_beyond_its_result():
+def test_replay_takes_little_memory():
     texts = ["Nf3 Nf6 Ng1 Ng8 " * 25] * 8000
     tracemalloc.start()
     try:
@@ -377,7 +377,8 @@ def test_replay_takes_little_memory_beyond_its_result():
     finally:
         tracemalloc.stop()
     assert len(chunk) == 808_000
-    assert peak < 1.25 * kept < 100 * len(chunk) * 1.25
+    assert kept < 20 * len(chunk)
+    assert peak < 40 * len(chunk)
 
 
 def test_replay_begins_where_fens_says():

@@ -49,6 +49,10 @@ typedef struct {
      * 0 for a cell that it leaves to the plain reader. NULL leaves them all. */
     void (*read_placements)(const kf_cell *fens, size_t rows, kf_board *boards, uint8_t *lengths);
 
+    /* See read/skim.h. */
+    kf_skim *skim;
+    size_t (*count_lines)(const char *at, const char *upto, const char *end);
+
     /* See rules/lanes.h. */
     void (*screen)(struct kf_knights *sides, size_t first, int8_t *codes, kf_faults *faults);
     void (*measure)(struct kf_knights *knights, bool exactly);

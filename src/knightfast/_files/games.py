@@ -71,7 +71,7 @@ def _positions(chunk: Chunk, keep: list[str], tags: list[str]) -> Iterator[pa.Re
         part = chunk[some[~is_bad]]
         table = part.to_arrow(*keep).take(pa.array(np.cumsum(~is_bad) - 1, mask=is_bad))
         boards = np.zeros(len(some), BOARD)
-        boards[~is_bad] = part._boards
+        boards[~is_bad] = part.boards._rows
         lines, faults = np.zeros(len(some), np.int64), {}
         for row in np.flatnonzero(is_bad).tolist():
             lines[row], faults[row] = invalid[game[row]]

@@ -6,7 +6,7 @@ from cpython.mem cimport PyMem_RawCalloc
 
 cdef extern from "read/pgn.h" nogil:
     enum:
-        KF_MAX_GAME, KF_MAX_PLIES
+        KF_MAX_GAME, KF_MAX_PLIES, KF_SOUGHT
 
     ctypedef struct kf_span "kf_text":
         const char *start "from"
@@ -18,8 +18,12 @@ cdef extern from "read/pgn.h" nogil:
     ctypedef struct kf_notes:
         pass
 
+    ctypedef struct kf_sought:
+        kf_span *text
+
     ctypedef struct kf_entry:
         kf_span text, tags
+        kf_sought values
         size_t positions
         int results
         bint is_set_up
@@ -28,7 +32,8 @@ cdef extern from "read/pgn.h" nogil:
         const char *fault_at
 
     ctypedef struct kf_chunk:
-        bint only_finds
+        void *skim
+        const kf_sought *sought
         int results
         size_t game_count, position_count
         kf_entry *games
@@ -45,19 +50,19 @@ cdef extern from "read/pgn.h" nogil:
         size_t stop, length
         bint is_last
 
-    size_t kf_count_lines(const char *at, const char *upto, const char *end)
     bint kf_chunk_is_full(const kf_chunk *chunk)
     size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place)
     void kf_replay(kf_chunk *chunk, kf_span text, kf_span fen)
     bint kf_set_up(kf_game *game, kf_span fen, kf_fault *fault)
 
 
-MAX_GAME, MAX_PLIES = KF_MAX_GAME, KF_MAX_PLIES
+MAX_GAME, MAX_PLIES, MOST_SOUGHT = KF_MAX_GAME, KF_MAX_PLIES, KF_SOUGHT
 
 
-# A row of a `Checked.table`. The last three say where the game was found, and in what state.
+# A row of a `Checked.table`. Three say where the game was found, and in what state.
 cdef struct GameRow:
     int64_t positions, tag_bytes, start, stop, results
+    int64_t values[KF_SOUGHT][2]  # where the sought ones are in `tags`; 0 for none
 
 
 @cython.final
@@ -67,6 +72,7 @@ cdef class GameReader:
     What it has read are the fields of a `games._games.Checked`.
     """
 
+    cdef const kf_kernel *kernel
     cdef kf_chunk *chunk
     cdef dict refused  # the reasons for rows that are no text
 
@@ -75,26 +81,31 @@ cdef class GameReader:
         self.chunk = <kf_chunk *>PyMem_RawCalloc(1, sizeof(kf_chunk))
         if self.chunk == NULL:
             raise MemoryError
+        self.kernel = chosen_kernel()
+        self.chunk.skim = self.kernel.skim
 
     def __dealloc__(self):
         PyMem_RawFree(self.chunk)
 
-    def read(
-        self, bytes text not None, size_t start, size_t stop, is_last, place, results, only_finds
-    ):
+    def read(self, bytes text not None, size_t start, size_t stop, is_last, place, results, names):
         """Read a chunk of the games that end by `stop`; `place` is None except in too long a game.
 
-        Return them, where they end, their lines, the next place, the file's kf_results, and
-        whether more may follow.
+        With a list of tags' names (bytes), games are only found. Return them, where they end, their
+        lines, the next place, the file's kf_results, and whether more may follow.
         """
         cdef kf_pgn_part part = part_of(text, start, stop, is_last)
         cdef kf_place here = place or kf_place(False, False, 0, 0)
         cdef size_t used, lines
         self.begin()
-        self.chunk.only_finds, self.chunk.results = only_finds, results
+        cdef kf_sought sought
+        if names is not None:
+            self.chunk.sought = <kf_sought *>memset(&sought, 0, sizeof(sought))
+            for index, name in enumerate(names[:KF_SOUGHT]):
+                sought.text[index] = span_of(text_cell(<const char *>name, len(name)))
+        self.chunk.results = results
         with nogil:
             used = kf_read_pgn(self.chunk, part, &here)
-            lines = kf_count_lines(part.text, part.text + used, part.text + part.length)
+            lines = self.kernel.count_lines(part.text, part.text + used, part.text + part.length)
         place = <object>here if here.is_skipping else None
         is_full = kf_chunk_is_full(self.chunk)
         return self.end(text, part.text), start + used, lines, place, self.chunk.results, is_full
@@ -143,7 +154,7 @@ cdef class GameReader:
         return 0
 
     cdef int begin(self) except -1:
-        self.refused, self.chunk.only_finds = {}, False
+        self.refused, self.chunk.sought = {}, NULL
         self.chunk.game_count = self.chunk.position_count = 0
         return 0
 
@@ -152,34 +163,40 @@ cdef class GameReader:
         cdef const kf_chunk *chunk = self.chunk
         cdef const kf_entry *game
         cdef char fen[KF_MAX_WRITTEN]
+        cdef int at
         cdef size_t index, line = 0, tag_bytes = 0
-        table = numpy().empty((chunk.game_count, sizeof(GameRow) // 8), "i8")
+        table = numpy().zeros((chunk.game_count, sizeof(GameRow) // 8), "i8")
         cdef GameRow *rows = <GameRow *>PyArray_BYTES(raw(table))
         starts, faults = numpy().empty((2, len(table)), object)
         starts.fill("")
         for index in range(chunk.game_count):
             game = &chunk.games[index]
-            rows[index] = GameRow(
-                game.positions, game.tags.upto - game.tags.start,
-                game.text.start - text, game.text.upto - text, game.results,
-            )
-            tag_bytes += rows[index].tag_bytes
+            row = &rows[index]
+            row.positions, row.tag_bytes = game.positions, game.tags.upto - game.tags.start
+            row.start, row.stop = game.text.start - text, game.text.upto - text
+            row.results = game.results
+            for at in range(KF_SOUGHT):
+                value = game.values.text[at]
+                if value.start:
+                    row.values[at][0] = tag_bytes + (value.start - game.tags.start)
+                    row.values[at][1] = tag_bytes + (value.upto - game.tags.start)
+            tag_bytes += row.tag_bytes
             if game.is_set_up:
                 starts[index] = fen[:kf_write_game(&game.first, fen)].decode("ascii")
             if game.fault.code:
                 if text == NULL:
                     counted, line = game.text.start, 0
-                line += kf_count_lines(counted, game.fault_at, game.text.upto)
+                line += self.kernel.count_lines(counted, game.fault_at, game.text.upto)
                 counted, faults[index] = game.fault_at, (line, str(board_error(&game.fault)))
         for place, fault in self.refused.items():
             faults[place] = fault
 
         tags = PyBytes_FromStringAndSize(NULL, tag_bytes)
-        cdef char *at = PyBytes_AS_STRING(tags)
+        cdef char *room = PyBytes_AS_STRING(tags)
         for index in range(chunk.game_count):
             if rows[index].tag_bytes:
-                memcpy(at, chunk.games[index].tags.start, rows[index].tag_bytes)
-                at += rows[index].tag_bytes
+                memcpy(room, chunk.games[index].tags.start, rows[index].tag_bytes)
+                room += rows[index].tag_bytes
         moves = (<const char *>chunk.moves)[:chunk.position_count * sizeof(uint16_t)]
         notes = (<const char *>chunk.notes)[:chunk.position_count * sizeof(kf_notes)]
         return moves, notes, tags, table, starts, faults

@@ -68,6 +68,8 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct kf_kernel:
         const char *name
+        void *skim
+        size_t (*count_lines)(const char *at, const char *upto, const char *end) noexcept nogil
         void (*widen)(const int8_t *codes, size_t count, float *distances) noexcept nogil
 
     const kf_kernel kf_scalar

@@ -1,11 +1,13 @@
 # The tags of games, from the text in which they are written.
 
+from libc.string cimport memcmp
+
+
 cdef extern from "read/reader.h" nogil:
     ctypedef struct kf_tag:
         kf_span name, value
 
     bint kf_next_tag(kf_span *tags, kf_tag *tag)
-    bint kf_same_name(kf_span one, kf_span other)
 
 
 cdef struct TagPlace:
@@ -27,7 +29,7 @@ def find_tags(bytes text not None, sizes):
         rest, code = kf_span(rest.upto, rest.upto + size[game]), 0
         while kf_next_tag(&rest, &tag):
             # Most games have the tags of the game before, in the same order.
-            if code == len(names) or not kf_same_name(span_of_bytes(names[code]), tag.name):
+            if code == len(names) or not is_spelt(tag.name, names[code]):
                 name = tag.name.start[:tag.name.upto - tag.name.start]
                 code = codes.setdefault(name, len(names))
                 if code == len(names):
@@ -40,9 +42,10 @@ def find_tags(bytes text not None, sizes):
     return [name.decode("utf-8", "replace") for name in names], table[:count]
 
 
-def tag_texts(bytes text not None, table, encoding):
-    """Return an empty text and then the values of some TagPlaces, as Arrow's offsets and UTF-8."""
-    cdef const TagPlace *places = <const TagPlace *>PyArray_BYTES(raw(table))
+def tag_texts(bytes text not None, encoding, spans):
+    """Return an empty text and then some values (start, stop), as Arrow's offsets and UTF-8."""
+    table = numpy().ascontiguousarray(spans)
+    cdef const int64_t *bounds = <const int64_t *>PyArray_BYTES(raw(table))
     offset_array = numpy().zeros(len(table) + 2, "i8")
     cdef int64_t *ends = <int64_t *>PyArray_BYTES(raw(offset_array)) + 1
     cdef Buffer texts = Buffer(NULL, 0)
@@ -50,8 +53,8 @@ def tag_texts(bytes text not None, table, encoding):
     cdef Py_ssize_t index, at, length
     try:
         for index in range(len(table)):
-            value = <const char *>text + places[index].start
-            at, length = 0, places[index].stop - places[index].start
+            value = <const char *>text + bounds[2 * index]
+            at, length = 0, bounds[2 * index + 1] - bounds[2 * index]
             while at < length and <unsigned char>value[at] < 0x80 and value[at] != c"\\":
                 at += 1
             if at < length:  # only now is the encoding needed, which is slow to tell
@@ -73,5 +76,5 @@ def split(offsets, bytes data not None):
     return [text[ends[index]:ends[index + 1]].decode("utf-8") for index in range(len(offsets) - 1)]
 
 
-cdef inline kf_span span_of_bytes(bytes text) noexcept:
-    return kf_span(text, <const char *>text + len(text))
+cdef inline bint is_spelt(kf_span name, bytes text) noexcept:
+    return name.upto - name.start == len(text) and not memcmp(name.start, <char *>text, len(text))

@@ -1,7 +1,10 @@
 """A column of positions that have been read once, to be asked many questions."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any, Self, SupportsIndex, overload
+from functools import cached_property
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,11 +38,11 @@ class Boards:
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("make a Boards with batch.boards, from_bitboards or from_squares")
 
-    @classmethod
-    def _of(cls, rows: NDArray[np.void]) -> Self:
+    @staticmethod
+    def _of(rows: NDArray[np.void]) -> Boards:
         if rows.ndim > 1:
             raise ValueError(f"a Boards has one dimension, got the shape {rows.shape}")
-        boards = object.__new__(cls)
+        boards = object.__new__(Boards)
         boards._rows = rows.reshape(-1)
         return boards
 
@@ -56,7 +59,7 @@ class Boards:
         white: ColumnLike,
         turn: ColumnLike = None,
         errors: Errors = "raise",
-    ) -> Self:
+    ) -> Boards:
         """Join columns of masks: each kind's pieces of both sides, and all of White's.
 
         `turn` is a side or a column of sides, which may also hold bools, or 1, 0 and -1 for none.
@@ -65,7 +68,9 @@ class Boards:
         return cls._of(native.build_boards(_FROM_MASKS, values, errors))
 
     @classmethod
-    def from_squares(cls, codes: Any, *, turn: ColumnLike = None, errors: Errors = "raise") -> Self:
+    def from_squares(
+        cls, codes: Any, *, turn: ColumnLike = None, errors: Errors = "raise"
+    ) -> Boards:
         """Read integers of shape (n, 64) or (n, 8, 8), a1 first.
 
         0 is empty, 1 to 6 are PNBRQK, and both 7 to 12 and -1 to -6 are pnbrqk.
@@ -91,8 +96,8 @@ class Boards:
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> Position: ...
     @overload
-    def __getitem__(self, index: slice | list[Any] | NDArray[Any]) -> Self: ...
-    def __getitem__(self, index: SupportsIndex | slice | list[Any]) -> Position | Self:
+    def __getitem__(self, index: slice | list[Any] | NDArray[Any]) -> Boards: ...
+    def __getitem__(self, index: SupportsIndex | slice | list[Any]) -> Position | Boards:
         """Return one row's Position; or the Boards of a slice, of indices or of flags."""
         if isinstance(index, slice):
             return self._of(self._rows[index])
@@ -137,6 +142,26 @@ class Boards:
             raise error(refusal("letters", f"some of {native.LETTERS!r}", letters))
         return native.pieces(self._rows, letters)
 
+    def _column(self) -> native.Column:
+        return native.ArrayColumn(self._rows.view(_WHOLE))
+
+
+class BoardsOfGames(Boards):
+    """Every position of some games. They are kept as moves, which a question plays as it goes."""
+
+    def __init__(self, walk: native.Walk) -> None:
+        self._walk = walk
+
+    def __len__(self) -> int:
+        return self._walk.shape[0]
+
+    @cached_property
+    def _rows(self) -> NDArray[np.void]:  # type: ignore[override]
+        return self._walk.boards().view(BOARD)
+
+    def _column(self) -> native.Column:
+        return self._walk
+
 
 def boards(
     fens: ColumnLike,
@@ -152,9 +177,7 @@ def boards(
 
 def column_of(fens: object) -> object:
     """Return a Boards as the extension takes it, and anything else as it is."""
-    if not isinstance(fens, Boards):
-        return fens
-    return native.ArrayColumn(fens._rows.view(_WHOLE))
+    return fens._column() if isinstance(fens, Boards) else fens
 
 
 def _masks_of(codes: Any) -> NDArray[np.uint64]:

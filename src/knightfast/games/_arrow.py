@@ -81,8 +81,13 @@ def values_of(tag: Column) -> Any:
 
 
 def _array_of(texts: Texts, is_there: NDArray[np.bool_]) -> Any:
-    buffers = np.packbits(is_there, bitorder="little"), texts.offsets, texts.data
-    return pa.Array.from_buffers(pa.large_string(), len(texts), [*map(pa.py_buffer, buffers)])
+    return array_of(pa.large_string(), is_there, texts.offsets, texts.data)
+
+
+def array_of(kind: Any, is_there: NDArray[np.bool_], *data: Any, children: Any = None) -> Any:
+    """Wrap buffers, which is far quicker than `pa.array` with a mask."""
+    buffers = map(pa.py_buffer, [np.packbits(is_there, bitorder="little"), *data])
+    return pa.Array.from_buffers(kind, len(is_there), list(buffers), children=children)
 
 
 OWN_COLUMNS: dict[str, Callable[[Chunk], Any]] = {

@@ -11,7 +11,7 @@ import knightfast._native as native
 import knightfast.games._pickles as pickles
 from knightfast._errors import needs_extra, parse_count, refusal
 from knightfast._squares import NAMES
-from knightfast.batch._boards import BOARD, Boards
+from knightfast.batch._boards import BOARD, Boards, BoardsOfGames
 from knightfast.games._games import Games, Invalid, Rows, objects
 from knightfast.games._journeys import Journeys, find_journeys
 from knightfast.games._tags import Column, Texts, as_number
@@ -27,7 +27,6 @@ class Chunk:
     _games: Games
     _some_rows: Rows | None
     """None if every position of the games is a row."""
-    _boards: NDArray[np.void]
 
     __iter__ = None  # or Python would iterate through __getitem__
 
@@ -35,11 +34,11 @@ class Chunk:
         raise TypeError("a Chunk comes from games.read or games.replay")
 
     @classmethod
-    def _of(cls, games: Games, rows: Rows | None, boards: NDArray[np.void] | None = None) -> Self:
-        """Expand the moves into boards, unless those are given."""
+    def _of(cls, games: Games, rows: Rows | None, boards: Boards | None = None) -> Self:
         chunk = object.__new__(cls)
         chunk._games, chunk._some_rows = games, rows
-        chunk._boards = native.expand(games, rows).view(BOARD) if boards is None else boards
+        if rows is not None:  # it would be slow to play up to them for every question
+            chunk.boards = boards or Boards._of(native.Walk(games, rows).boards().view(BOARD))
         return chunk
 
     def __getstate__(self) -> dict[str, Any]:
@@ -50,7 +49,7 @@ class Chunk:
         vars(self).update(vars(self._of(games, rows)), invalid=invalid)
 
     def __len__(self) -> int:
-        return len(self._boards)
+        return len(self.boards)
 
     def __repr__(self) -> str:
         numbers = self._games.numbers
@@ -66,22 +65,21 @@ class Chunk:
                 raise TypeError(refusal("the rows of a chunk", rule, rows))
             some = some if some.size else some.astype(np.intp)
         kept = Rows(self._rows.owners[some], self._rows.plies[some])
-        chunk = self._of(self._games, kept, np.ascontiguousarray(self._boards[some]))
+        chunk = self._of(self._games, kept, Boards._of(self.boards._rows[some].copy()))
         chunk.invalid = []
         return chunk
 
     @cached_property
     def invalid(self) -> list[Invalid]:
         """(game, line, reason) for each of these games that gave no rows, under errors="coerce"."""
-        games, places = self._games, np.flatnonzero(self._games.sizes == 0)
-        return [Invalid(int(games.numbers[at]), *games.faults[at]) for at in places]
+        return self._games.invalid()
 
     # The position
 
-    @property
+    @cached_property
     def boards(self) -> Boards:
         """The positions, for `batch.position_distance` and its like."""
-        return Boards._of(self._boards)
+        return BoardsOfGames(native.Walk(self._games, None))
 
     @cached_property
     def game(self) -> NDArray[np.int64]:
@@ -250,7 +248,7 @@ class Chunk:
         return self._games.tags[name]
 
     def _pieces_on(self, squares: NDArray[np.int8]) -> NDArray[np.str_]:
-        masks = self._boards.view(np.uint64).reshape(-1, BOARD.itemsize // 8)
+        masks = self.boards._rows.view(np.uint64).reshape(-1, BOARD.itemsize // 8)
         shifts = squares.astype(np.uint8) % 64
         kinds = sum((masks[:, bit] >> shifts & 1).astype(np.uint8) << bit for bit in range(3))
         return np.array(["", *"PNBRQK"])[np.where(squares < 0, 0, kinds)]
@@ -260,7 +258,7 @@ class Chunk:
         for first in range(0, len(self), _TEXT_ROWS):
             part = slice(first, first + _TEXT_ROWS)
             rows = Rows(owners[part], plies[part] - 1 if what == "san" else plies[part])
-            yield Texts(*native.write(games, rows, what != "fen"))
+            yield Texts(*native.Walk(games, rows).write(what != "fen"))
 
 
 def _squares(moves: NDArray[np.uint16], shift: int) -> NDArray[np.int8]:

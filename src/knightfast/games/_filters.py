@@ -59,13 +59,16 @@ class Filter:
             example = "a list such as [('WhiteElo', '>=', 2000)], or a list of such lists"
             raise TypeError(refusal("filters", example, filters))
         self._groups = [[_parse(condition) for condition in group] for group in groups]
-        self._met = TagsMet([name for group in self._groups for name, _ in group])
+        names = [name for group in self._groups for name, _ in group]
+        self._met = TagsMet(names)
+        names += [DERIVED[name.lower()][0] for name in names if name.lower() in DERIVED]
+        self.names = list(dict.fromkeys(name.lower().encode() for name in names if name.isascii()))
         self._has_matched = False
 
     def matches(self, tags: Tags) -> NDArray[np.intp]:
         """Return the places of the games that match."""
         held = ([tags[name].mapped(test, bool) for name, test in group] for group in self._groups)
-        chosen = np.flatnonzero(reduce(operator.or_, (reduce(operator.and_, h) for h in held)))
+        (chosen,) = reduce(operator.or_, (reduce(operator.and_, h) for h in held)).nonzero()
         if len(chosen):
             self._has_matched = True
         elif not self._has_matched:

@@ -1,6 +1,6 @@
 """Games whose moves have been checked. Every source ends in these, and chunks are made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._inputs import Encoding
-from knightfast.games._tags import Tags
+from knightfast._native import MOST_SOUGHT, tag_texts
+from knightfast.games._tags import Column, PairedTags, Tags, Texts
 
 NOTES = np.dtype([("eval", "f4"), ("clock", "f4"), ("mate", "i4")])
 """A kf_notes of the C library."""
+
+_VALUES_AT = 5  # in a GameRow
 
 
 class Invalid(NamedTuple):
@@ -29,12 +32,41 @@ class Checked(NamedTuple):
     notes: bytes
     tags: bytes
     table: NDArray[np.int64]
-    """For each game: its positions, the bytes of its tags, and where `check` finds it again."""
+    """A GameRow for each game, which begins with its positions and the bytes of its tags."""
     starts: NDArray[np.object_]
     faults: NDArray[np.object_]
 
+    @classmethod
+    def joined(cls, parts: Sequence["Checked"]) -> "Checked":
+        if len(parts) == 1:
+            return parts[0]
+        moves, notes, tags, *arrays = zip(*parts or [_NO_GAMES], strict=True)
+        return cls(b"".join(moves), b"".join(notes), b"".join(tags), *map(np.concatenate, arrays))
 
-_NO_GAMES = Checked(b"", b"", b"", np.zeros((0, 2), np.int64), *np.empty((2, 0), object))
+    def count_lines_from(self, first: int) -> None:
+        """Turn the reader's lines into those of the source."""
+        for at in self.faults.nonzero()[0]:
+            self.faults[at] = first + self.faults[at][0], self.faults[at][1]
+
+    def read_tags(self, encoding: Encoding) -> Tags:
+        return PairedTags.of_pgn(self.tags, self.table[:, 1], encoding)
+
+    def sought_tags(self, names: list[bytes], encoding: Encoding) -> Tags:
+        """The same, but the first few names, which the reader has sought, need no second look."""
+        every = self.read_tags(encoding)
+
+        def load(name: str) -> Column:
+            if (key := name.encode(errors="replace")) not in names[:MOST_SOUGHT]:
+                return every.load(name)
+            spans = self.table[:, _VALUES_AT + 2 * names.index(key) :][:, :2]
+            codes = np.arange(1, len(spans) + 1) * (spans[:, 0] > 0)
+            return Column(codes, Texts(*tag_texts(self.tags, encoding, spans)))
+
+        return Tags(every.names, load)
+
+
+_NO_ROWS = np.zeros((0, _VALUES_AT + 2 * MOST_SOUGHT), np.int64)
+_NO_GAMES = Checked(b"", b"", b"", _NO_ROWS, *np.empty((2, 0), object))
 
 
 class Notes(Protocol):
@@ -73,19 +105,17 @@ class Games:
     """Version 0.2 pickled rows, not games. Each is then a game of one position, at this ply."""
 
     @classmethod
-    def joined(cls, parts: Sequence[Checked], encoding: Encoding) -> Self:
-        """Join what a reader has given, and number the games from 1."""
-        moves, notes, tags, tables, starts, faults = zip(*parts or [_NO_GAMES], strict=True)
-        sizes, tag_sizes = np.ascontiguousarray(np.concatenate(tables)[:, :2].T)
+    def of(cls, checked: Checked, numbers: NDArray[Any], encoding: Encoding) -> Self:
+        sizes = checked.table[:, 0].copy()
         return cls(
-            numbers=np.arange(1, len(sizes) + 1, dtype=np.int64),
-            firsts=np.cumsum(sizes) - sizes,
+            numbers=numbers.astype(np.int64, copy=False),
+            firsts=sizes.cumsum() - sizes,
             sizes=sizes,
-            starts=np.concatenate(starts),
-            faults=np.concatenate(faults),
-            tags=Tags.of_pgn(b"".join(tags), tag_sizes, encoding),
-            moves=np.frombuffer(b"".join(moves), np.uint16),
-            notes=np.frombuffer(b"".join(notes), NOTES),
+            starts=checked.starts,
+            faults=checked.faults,
+            tags=checked.read_tags(encoding),
+            moves=np.frombuffer(checked.moves, np.uint16),
+            notes=np.frombuffer(checked.notes, NOTES),
         )
 
     def __len__(self) -> int:
@@ -96,10 +126,8 @@ class Games:
         fields = {name: getattr(self, name)[some] for name in names}
         return replace(self, tags=self.tags.of_some(some), **fields)
 
-    def count_lines_from(self, first: int) -> None:
-        """Turn the reader's lines, which count from 0, into those of the source."""
-        for at in np.flatnonzero(self.sizes == 0):
-            self.faults[at] = first + self.faults[at][0], self.faults[at][1]
+    def invalid(self) -> list[Invalid]:
+        return [Invalid(int(self.numbers[at]), *self.faults[at]) for at in self.faults.nonzero()[0]]
 
     def places(self) -> NDArray[np.int64] | slice:
         """Return where all the positions are in `moves` and `notes`."""
@@ -118,6 +146,10 @@ class Games:
         steps = np.arange(len(owners), dtype=np.int32)
         steps -= np.repeat((np.cumsum(counts) - counts).astype(np.int32), counts)
         return Rows(owners, steps if at is None else at[steps])
+
+
+Pieces = Generator[tuple[Games | None, int], None, None]
+"""What each kind of file gives: games, and the number of the last that was read or skipped."""
 
 
 def objects(items: Sequence[Any]) -> NDArray[np.object_]:

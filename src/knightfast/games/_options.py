@@ -30,7 +30,7 @@ class Options:
         limit: object = None,
         encoding: str | None = None,
     ) -> None:
-        self._at = _parse_at(at)
+        self.at = _parse_at(at)
         self.raises = parse_choice(errors, "errors", ("raise", "coerce")) == "raise"
         self.workers = parse_workers(workers)
         is_empty = filters is None or (isinstance(filters, list | tuple) and not filters)
@@ -38,11 +38,12 @@ class Options:
         self.limit = None if limit is None else parse_count(limit, "limit")
         Encoding(encoding)  # refuses a bad name at once
         self.encoding = encoding
+        self.chunk_bytes = 1 << 19  # of notes and tags, at least: about a block of Lichess's PGN
         self._idle: list[GameReader] = []
 
     def chunk_of(self, games: Games) -> Chunk:
         """Expand the positions that are kept."""
-        return Chunk._of(games, None if self._at is None else games.rows(self._at))
+        return Chunk._of(games, None if self.at is None else games.rows(self.at))
 
     @contextmanager
     def reader(self) -> Iterator[GameReader]:

@@ -35,7 +35,8 @@ def pack(
 
     The destination is replaced only when the new file is whole. The rest is as in `read`.
     """
-    options = Options((), errors, workers, filters, limit, encoding)
+    options = Options(None, errors, workers, filters, limit, encoding)
+    options.chunk_bytes *= 8  # since each chunk costs a hundred calls of Arrow
     if not isinstance(destination, str | os.PathLike):
         raise TypeError(refusal("destination", "a path", destination))
     path, found = os.fsdecode(destination), open_source(source, options, progress)

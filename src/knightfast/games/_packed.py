@@ -1,7 +1,7 @@
 """The layout of packed games, which docs/packed.md sets out, and the reading of it."""
 
 import zlib
-from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from knightfast._native import MAX_PLIES
 from knightfast._workers import in_order
-from knightfast.games._chunk import Chunk
-from knightfast.games._games import NOTES, Games
+from knightfast.games._games import NOTES, Games, Pieces
 from knightfast.games._options import Options
-from knightfast.games._parquet import VERSION_KEY, ParquetSource, Pieces, tag_of
-from knightfast.games._tags import RATINGS, Column, Pairs, Tags
+from knightfast.games._parquet import VERSION_KEY, ParquetSource, tag_of
+from knightfast.games._tags import RATINGS, Column, PairedTags, Pairs, Tags
 
 VERSION = 1
 COUNTS_KEY = b"knightfast.counts"
@@ -40,7 +39,7 @@ SCHEMA = pa.schema(
     }
 )
 
-_CHUNK_POSITIONS = 50_000
+_CHUNK_POSITIONS, _SHARED_POSITIONS = 100_000, 2_000_000
 _BY_LOWER_NAME = {name.lower(): name for name in USUAL_TAGS}
 
 
@@ -51,7 +50,7 @@ def metadata_of(source_games: int, games: int, plies: int) -> dict[bytes, bytes]
 
 
 def read_packed(file: ParquetSource, options: Options) -> Pieces:
-    """Yield chunks, each with the number of the last game that has been read or skipped."""
+    """Yield the games of a packed file."""
     metadata = file.metadata.metadata
     version = metadata[VERSION_KEY]
     if version.isdigit() and int(version) > VERSION:
@@ -65,29 +64,27 @@ def read_packed(file: ParquetSource, options: Options) -> Pieces:
         _require(metadata_of(source_games, *promised).items() <= metadata.items(), "its footer")
         _require(file.schema.equals(SCHEMA), "a column")
 
-    def parts() -> Iterator[tuple[Games | None, int]]:
-        groups, games, plies, last = file.metadata.num_row_groups, 0, 0, 0
-        for index in range(groups):
-            group = _RowGroup(file, index)
-            chosen = options.filter.matches(group.tags) if options.filter else slice(None)
-            with file.damage_worded():
-                steps = np.diff(group.numbers, prepend=last, append=source_games + 1)
-                _require((steps > 0).all(), "a game's number")
-                found = _split(group.games()[chosen]) if len(group.numbers[chosen]) else []
-            games, plies = games + group.count, plies + group.plies
-            yield from ((part, int(part.numbers[-1])) for part in found)
-            yield None, (last := int(group.numbers.max(initial=last)))
-            file.show_progress((index + 1) / groups)
-        with file.damage_worded():
-            _require([games, plies] == promised, "the count of games or of plies")
-        yield None, source_games
+    # A question shares a chunk among threads only if it is long enough to pay for starting them.
+    size = _CHUNK_POSITIONS if options.workers == 1 or options.at is not None else _SHARED_POSITIONS
 
-    def expand(part: tuple[Games | None, int]) -> tuple[Chunk | None, int]:
-        games, last = part
+    def decode(index: int) -> tuple[_RowGroup, list[Games]]:
+        group = _RowGroup(file, index)
+        chosen = options.filter.matches(group.tags) if options.filter else slice(None)
         with file.damage_worded():
-            return None if games is None else options.chunk_of(games), last
+            return group, _split(group.games()[chosen], size) if len(group.numbers[chosen]) else []
 
-    return in_order(expand, parts(), options.workers)
+    groups, games, plies, last = file.metadata.num_row_groups, 0, 0, 0
+    for done, (group, found) in enumerate(in_order(decode, range(groups), options.workers), 1):
+        with file.damage_worded():
+            steps = np.diff(group.numbers, prepend=last, append=source_games + 1)
+            _require((steps > 0).all(), "a game's number")
+        games, plies = games + group.count, plies + group.plies
+        yield from ((part, int(part.numbers[-1])) for part in found)
+        yield None, (last := int(group.numbers.max(initial=last)))
+        file.show_progress(done / groups)
+    with file.damage_worded():
+        _require([games, plies] == promised, "the count of games or of plies")
+    yield None, source_games
 
 
 def _require(condition: object, what: str) -> None:
@@ -95,8 +92,8 @@ def _require(condition: object, what: str) -> None:
         raise ValueError(f"{what} is wrong")
 
 
-def _split(games: Games) -> list[Games]:
-    cuts = np.flatnonzero(np.diff(np.cumsum(games.sizes) // _CHUNK_POSITIONS)) + 1
+def _split(games: Games, size: int) -> list[Games]:
+    cuts = np.flatnonzero(np.diff(np.cumsum(games.sizes) // size)) + 1
     return [games[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(games)], strict=True)]
 
 
@@ -152,7 +149,7 @@ class _RowGroup:
             found = names.dictionary.to_pylist(), games, names.indices.to_numpy()
             return *found, lambda some: [None, *texts.take(some).to_pylist()]
 
-        others = Tags.of_pairs(self.count, pairs)
+        others = PairedTags(self.count, pairs)
 
         def names() -> list[str]:
             with self._file.damage_worded():
@@ -162,9 +159,9 @@ class _RowGroup:
         def load(name: str) -> Column:
             with self._file.damage_worded():
                 if name not in _BY_LOWER_NAME:
-                    return others._load(name)
+                    return others.load(name)
                 (tag,) = self._read(_BY_LOWER_NAME[name])
                 may_be_text = name in RATINGS and tag.null_count  # such as "?"
                 return tag_of(tag).otherwise(others[name]) if may_be_text else tag_of(tag)
 
-        return Tags(names, load)
+        return Tags(names, cache(load))

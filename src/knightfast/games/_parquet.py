@@ -3,7 +3,7 @@
 import datetime
 import io
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
@@ -16,15 +16,13 @@ import pyarrow.parquet as pq
 
 from knightfast._inputs import Input
 from knightfast._workers import in_order
-from knightfast.games._chunk import Chunk
+from knightfast.games._games import Games, Pieces
 from knightfast.games._options import Options
 from knightfast.games._replay import check_rows
 from knightfast.games._tags import Column, Tags
 
 VERSION_KEY = b"knightfast.version"
 _TEXT_ROWS = 512  # games in a chunk
-
-Pieces = Generator[tuple[Chunk | None, int], None, None]
 
 
 class ParquetSource:
@@ -67,7 +65,7 @@ def holds_games(source: Input) -> bool:
 
 
 def read_parquet(source: Input, options: Options) -> Pieces:
-    """Yield chunks, each with the number of the last game that has been read or skipped."""
+    """Yield the games of either kind of Parquet."""
     from knightfast.games._packed import read_packed  # which imports this module
 
     file = ParquetSource(source)
@@ -116,7 +114,7 @@ def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
                 before += len(batch)
                 file.show_progress(before / file.metadata.num_rows)
 
-    def work(item: tuple[Any, int]) -> tuple[Chunk | None, int]:
+    def work(item: tuple[Any, int]) -> tuple[Games | None, int]:
         batch, before = item
         columns = dict(zip(map(str.lower, batch.column_names), batch.columns, strict=True))
         texts = _texts_of(columns.pop("movetext"), columns.get("variant"), file.name)
@@ -129,13 +127,13 @@ def _read_movetext(file: ParquetSource, options: Options) -> Pieces:
             return tag_of(columns[name]) if name in columns else every_game().tags[name]
 
         has_tags = pc.any(pc.starts_with(pc.utf8_ltrim_whitespace(texts), "[")).as_py()
-        tags = Tags(lambda: names + (every_game().tags.names() if has_tags else []), load)
+        tags = Tags(lambda: names + (every_game().tags.names() if has_tags else []), cache(load))
         chosen = options.filter.matches(tags) if options.filter else np.arange(len(batch))
         if not len(chosen):
             return None, before + len(batch)
         games = check_rows(texts.take(chosen), fens and fens.take(chosen), lenient)
         found = replace(games, numbers=chosen + before + 1, tags=tags.of_some(chosen))
-        return options.chunk_of(found), before + len(batch)
+        return found, before + len(batch)
 
     return in_order(work, batches(), options.workers)
 

@@ -9,11 +9,13 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from knightfast._inputs import BLOCK, Encoding, Input
 from knightfast._native import MAX_GAME, GameReader
-from knightfast._workers import in_order
-from knightfast.games._chunk import Chunk
-from knightfast.games._games import Checked, Games
+from knightfast._workers import in_groups, in_order
+from knightfast.games._games import Checked, Games, Pieces
 from knightfast.games._options import Options
 
 # What probably stands before a game, the surest first, and the text with which the game begins.
@@ -26,6 +28,7 @@ _BOUNDARIES = (
     (b"\n", b"1."),
 )
 _SEARCHED = 1 << 17  # bytes at the end of a block
+_STEP_BYTES = 1 << 15  # counted for each step, so that a rare match does not wait for long
 
 
 class _Part(NamedTuple):
@@ -51,24 +54,31 @@ class _State(NamedTuple):
 class _Step(NamedTuple):
     """What one call of a GameReader gives. Its games and lines are counted from its own start."""
 
-    chunk: Chunk | None
     found: Checked
     """All its games, whether they match or not."""
+    kept: Checked
+    places: NDArray[np.intp]
+    """Of those that are kept, among all."""
     end: int
     lines: int
     state: _State
 
+    def size(self) -> int:
+        return len(self.kept.notes) + len(self.kept.tags) + _STEP_BYTES
 
-def read_pgn(source: Input, options: Options) -> Generator[tuple[Chunk | None, int], None, None]:
-    """Yield chunks, each with the number of the last game that has been read or skipped."""
-    games_before, line = 0, 1
-    with closing(_steps(*source.narrow_text(options.encoding), options)) as steps:
-        for chunk, found, _, lines, _ in steps:
-            if chunk is not None:
-                chunk._games.numbers += games_before
-                chunk._games.count_lines_from(line)
-            games_before, line = games_before + len(found.table), line + lines
-            yield chunk, games_before
+
+def read_pgn(source: Input, options: Options) -> Pieces:
+    """Yield the games of a text."""
+    (blocks, encoding), count, line = source.narrow_text(options.encoding), 0, 1
+    with closing(_steps(blocks, encoding, options)) as steps:
+        for group in in_groups(steps, _Step.size, options.chunk_bytes):
+            numbers = []
+            for step in group:
+                numbers.append(step.places + (count + 1))
+                step.kept.count_lines_from(line)
+                count, line = count + len(step.found.table), line + step.lines
+            kept = Checked.joined([step.kept for step in group])
+            yield Games.of(kept, np.concatenate(numbers), encoding), count
 
 
 def _steps(
@@ -105,20 +115,20 @@ def _read_part(
     reader: GameReader, part: _Part, state: _State, encoding: Encoding, options: Options
 ) -> Iterator[_Step]:
     """With a filter, first find the games and their tags, and then check those that match."""
-    end, is_full, only_finds = 0, True, options.filter is not None
+    end, is_full, names = 0, True, options.filter.names if options.filter else None
     while is_full:
         start = end
         fields, end, lines, place, results, is_full = reader.read(
-            part.text, start, part.stop, part.is_last, state.place, state.results, only_finds
+            part.text, start, part.stop, part.is_last, state.place, state.results, names
         )
         found, state = Checked(*fields), state._replace(place=place, results=results)
-        games = Games.joined([found], encoding)
         if options.filter:
-            chosen = options.filter.matches(games.tags)
-            parts = reader.check(part.text, start, part.is_last, found.table[chosen])
-            games = Games.joined([Checked(*fields) for fields in parts], encoding)
-            games.numbers = chosen.astype("int64") + 1
-        yield _Step(options.chunk_of(games) if len(games) else None, found, end, lines, state)
+            places = options.filter.matches(found.sought_tags(options.filter.names, encoding))
+            parts = reader.check(part.text, start, part.is_last, found.table[places])
+            kept = Checked.joined([*map(Checked._make, parts)])
+        else:
+            kept, places = found, np.arange(len(found.table))
+        yield _Step(found, kept, places, end, lines, state)
 
 
 def _parts(blocks: Iterator[bytes]) -> Iterator[_Part]:

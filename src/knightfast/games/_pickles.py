@@ -10,7 +10,7 @@ from knightfast._inputs import Encoding
 from knightfast._squares import NAMES
 from knightfast.batch._boards import Boards
 from knightfast.games._games import NOTES, Games, Invalid, Rows, objects
-from knightfast.games._tags import Column, Tags
+from knightfast.games._tags import Column, PairedTags, Tags
 
 _Parts = tuple[Games, Rows | None, list[Invalid]]
 
@@ -20,15 +20,13 @@ def state_of(games: Games, rows: Rows | None, invalid: list[Invalid]) -> dict[st
     if rows is not None and games.lone_plies is None:
         used, owners = np.unique(rows.owners, return_inverse=True)
         games, rows = games[used], Rows(owners.astype(np.int32), rows.plies)
-    places, tags = games.places(), games.tags.written()
+    places, (names, tags) = games.places(), games.tags.written(len(games))
     return {
         "game": games.numbers,
         "positions": games.sizes,
         "start": games.starts.tolist(),
         "fault": games.faults.tolist(),
-        "tags": {
-            name: tag.mapped(lambda text: text, object).tolist() for name, tag in tags.items()
-        },
+        "tags": dict(zip(names, tags.mapped(lambda text: text, object).tolist(), strict=True)),
         "moves": games.moves[places],
         **{name: games.notes[name][places] for name in NOTES.names or ()},
         "file": games.file,
@@ -79,7 +77,7 @@ def _of_version_0_2(state: dict[str, Any]) -> _Parts:
         sizes=np.ones(len(rows), np.int64),
         starts=objects([_fen(board, *rest) for board, rest in zip(boards, fields, strict=True)]),
         faults=np.full(len(rows), None),
-        tags=Tags.of_pgn(b"".join(texts), sizes, Encoding("utf-8")).of_some(owners),
+        tags=PairedTags.of_pgn(b"".join(texts), sizes, Encoding("utf-8")).of_some(owners),
         moves=rows["move"].copy(),
         notes=rows,
         lone_plies=rows["ply"].astype(np.int32),

@@ -3,17 +3,17 @@
 import io
 import os
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import IO, Any, TypeAlias
 
-import numpy as np
-
 from knightfast._errors import needs_extra, parse_flag, refusal
 from knightfast._inputs import Input, format_of, inputs
+from knightfast._workers import in_order
 from knightfast.batch._forms import Errors
 from knightfast.games._chunk import Chunk
 from knightfast.games._filters import Filters
+from knightfast.games._games import Games, Pieces
 from knightfast.games._options import At, Options
 from knightfast.games._pgn import read_pgn
 
@@ -83,11 +83,17 @@ class Reading:
         """The games that have been read or skipped."""
 
     def chunks(self) -> Generator[Chunk, None, None]:
+        options = self._options
+        workers = 1 if options.at is None else options.workers  # only `at` expands at once
+        with closing(self.games()) as games:
+            yield from in_order(options.chunk_of, games, workers)
+
+    def games(self) -> Generator[Games, None, None]:
         name, limit = "the input", self._options.limit
         if limit == 0:
             return
         for each in self._found:
-            yield from self._chunks_of(each)
+            yield from self._games_of(each)
             name = each.name
             if self.count == limit:
                 break
@@ -96,30 +102,29 @@ class Reading:
         if self._options.filter:
             self._options.filter.check_names()
 
-    def _chunks_of(self, source: Input) -> Generator[Chunk, None, None]:
-        options, before = self._options, self.count
+    def _games_of(self, source: Input) -> Iterator[Games]:
+        limit, before = self._options.limit, self.count
         with closing(self._pieces(source)) as pieces:
-            for chunk, last in pieces:
-                self.count = min(before + last, options.limit or before + last)
-                if chunk is not None:
-                    chunk._games.numbers = chunk._games.numbers + before
-                    chunk._games.file = source.name
-                    yield from self._until_stop(chunk)
-                if self.count == options.limit:
+            for games, last in pieces:
+                self.count = min(before + last, limit or before + last)
+                if games:
+                    games.numbers, games.file = games.numbers + before, source.name
+                    yield from self._until_stop(games)
+                if self.count == limit:
                     return
 
-    def _until_stop(self, chunk: Chunk) -> Generator[Chunk, None, None]:
+    def _until_stop(self, games: Games) -> Iterator[Games]:
         """Yield the games before the limit, and before an invalid game that raises."""
-        games, invalid = chunk._games, chunk.invalid[:1] if self._options.raises else []
+        invalid = games.invalid()[:1] if self._options.raises else []
         invalid = [each for each in invalid if each.game <= self.count]
-        kept = np.searchsorted(games.numbers, invalid[0].game if invalid else self.count + 1)
+        kept = games.numbers.searchsorted(invalid[0].game if invalid else self.count + 1)
         if kept:
-            yield chunk if kept == len(games) else self._options.chunk_of(games[:kept])
+            yield games if kept == len(games) else games[:kept]
         if invalid:
             game, line, reason = invalid[0]
             raise ValueError(f"game {game}, line {line} of {games.file}: {reason}")
 
-    def _pieces(self, source: Input) -> Generator[tuple[Chunk | None, int], None, None]:
+    def _pieces(self, source: Input) -> Pieces:
         kind = format_of(source.head)
         if kind == "Parquet":
             with needs_extra("files", "reading Parquet"):

@@ -3,6 +3,8 @@
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 import knightfast._native as native
 from knightfast._errors import refusal
 from knightfast._inputs import Encoding
@@ -49,9 +51,9 @@ def check_rows(movetexts: ColumnLike, fens: ColumnLike, options: Options) -> Gam
             raise ValueError(f"game {first + row + 1}, line {line + 1}: {reason}")
 
     native.replay(_FORM, (texts, starts), options.reader, collect, options.workers)
-    games = Games.joined([parts[first] for first in sorted(parts)], Encoding("utf-8"))
-    games.count_lines_from(1)
-    return games
+    checked = Checked.joined([parts[first] for first in sorted(parts)])
+    checked.count_lines_from(1)
+    return Games.of(checked, np.arange(1, len(checked.table) + 1), Encoding("utf-8"))
 
 
 def _column(name: str, role: str, value: Any) -> native.Column:

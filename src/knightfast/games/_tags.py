@@ -5,7 +5,7 @@ from __future__ import annotations  # or each new Tags would evaluate its functi
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -61,41 +61,17 @@ class Tags:
     """`names` lists the tags that any game has; `load` takes a name in lower case."""
 
     def __init__(self, names: Callable[[], list[str]], load: Callable[[str], Column]) -> None:
-        self.names, self._load = names, cache(load)
+        self._names, self._load = names, load
 
-    @classmethod
-    def of_pairs(cls, count: int, find: Callable[[], Pairs]) -> Self:
-        """Take the tags of so many games as pairs of a name and a value."""
-        find = cache(find)
+    def names(self) -> list[str]:
+        return self._names()
 
-        def load(wanted: str) -> Column:
-            names, games, name_codes, values_of = find()
-            is_wanted = np.array([name.lower() == wanted for name in names], bool)
-            chosen, codes = np.flatnonzero(is_wanted.take(name_codes)), np.zeros(count, np.intp)
-            codes[games[chosen]] = np.arange(1, len(chosen) + 1)  # of two, the later counts
-            return Column(codes, values_of(chosen))
-
-        return cls(lambda: find()[0], load)
-
-    @classmethod
-    def of_pgn(cls, text: bytes, sizes: NDArray[np.int64], encoding: Encoding) -> Self:
-        """Take each game's tags as they are written, which are so many bytes of the text."""
-
-        def find() -> Pairs:
-            names, table = native.find_tags(text, sizes)
-            games, codes = table[:, :2].T.copy()
-            return (
-                names,
-                games,
-                codes,
-                lambda at: Texts(*native.tag_texts(text, table[at], encoding)),
-            )
-
-        return cls.of_pairs(len(sizes), find)
+    def load(self, name: str) -> Column:
+        return self._load(name)
 
     def __getitem__(self, name: str) -> Column:
         """Return a tag, whose name may be in any case; or one of DERIVED."""
-        written = self._load(name.lower())
+        written = self.load(name.lower())
         if name.lower() not in DERIVED:
             return written
         tag, derive = DERIVED[name.lower()]
@@ -103,21 +79,70 @@ class Tags:
         derived = Column(codes, [None if value is None else derive(value) for value in values])
         return derived.otherwise(written) if name in DERIVED else written.otherwise(derived)
 
-    def written(self) -> dict[str, Column]:
-        """Return every tag that any game has."""
+    def written(self, count: int) -> tuple[list[str], Column]:
+        """Return the tags that any of so many games has, with a row of codes for each."""
+        names, values = self._distinct_names(), list[str | None]([None])
+        rows = np.zeros((len(names), count), np.intp)
+        for row, name in zip(rows, names, strict=True):
+            codes, texts = self.load(name.lower())
+            row[:] = np.where(codes, codes + len(values), 0)
+            values.extend(texts)
+        return names, Column(rows, values)
+
+    def _distinct_names(self) -> list[str]:
         names = {name.lower(): name for name in reversed(self.names())}
         if len(names) > _MOST_NAMES:
             raise ValueError(f"some games have over {_MOST_NAMES:,} different tags, the limit")
-        return {name: self._load(lower) for lower, name in reversed(names.items())}
+        return list(reversed(names.values()))
 
     def of_some(self, games: NDArray[Any] | slice) -> Tags:
         """Return the tags of some of the games."""
 
         def load(name: str) -> Column:
-            codes, values = self._load(name)
+            codes, values = self.load(name)
             return Column(codes[games], values)
 
         return Tags(self.names, load)
+
+
+class PairedTags(Tags):
+    """The tags of so many games, as pairs of a name and a value. Of two alike, the later counts."""
+
+    def __init__(self, count: int, find: Callable[[], Pairs]) -> None:
+        self._count, self._find = count, find
+
+    @classmethod
+    def of_pgn(cls, text: bytes, sizes: NDArray[np.int64], encoding: Encoding) -> Self:
+        """Take each game's tags as they are written, which are so many bytes of the text."""
+
+        def find() -> Pairs:
+            names, table = native.find_tags(text, sizes.copy())
+            texts = partial(native.tag_texts, text, encoding)
+            return names, table[:, 0], table[:, 1], lambda some: Texts(*texts(table[some, 2:]))
+
+        return cls(len(sizes), find)
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        return self._find()
+
+    def names(self) -> list[str]:
+        return self._pairs[0]
+
+    def load(self, name: str) -> Column:
+        names, games, name_codes, values_of = self._pairs
+        (chosen,) = np.array([each.lower() == name for each in names], bool)[name_codes].nonzero()
+        codes = np.zeros(self._count, np.intp)
+        codes[games[chosen]] = np.arange(1, len(chosen) + 1)
+        return Column(codes, values_of(chosen))
+
+    def written(self, count: int) -> tuple[list[str], Column]:
+        (spellings, games, name_codes, values_of), names = self._pairs, self._distinct_names()
+        row_of = {name.lower(): row for row, name in enumerate(names)}
+        rows = np.array([row_of[name.lower()] for name in spellings], np.intp)
+        codes = np.zeros((len(names), count), np.intp)
+        codes[rows[name_codes], games] = np.arange(1, len(games) + 1)
+        return names, Column(codes, values_of(slice(None)))
 
 
 @lru_cache(1 << 13)

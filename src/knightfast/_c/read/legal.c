@@ -1,4 +1,4 @@
-/* The table of lines, and the rarer moves: castling, passing, and those that name no piece. */
+/* The tables of lines, and the rarer moves: castling, passing, and those that name no piece. */
 #include "legal.h"
 
 #define BIT(square) (UINT64_C(1) << (square))
@@ -36,10 +36,30 @@
 
 const uint64_t kf_origins[2][64][2][8] = {SQUARES(BLACK), SQUARES(WHITE)};
 
+/* A line that leaves the lower square ends below the higher one, and so never wraps. */
+#define RAY(ranks, files)                                                                          \
+    (!(files)            ? KF_FILE_A                                                               \
+     : !(ranks)          ? 0xff                                                                    \
+     : ranks == files    ? 0x8040201008040201                                                      \
+     : ranks == -(files) ? 0x2040810204081                                                         \
+                         : 0)
+#define UPWARDS(a, b) ((uint64_t)(RAY(b / 8 - a / 8, b % 8 - a % 8) & ~1) << a & (BIT(b) - 1))
+#define TO(a, b) (a < b ? UPWARDS(a, b) : UPWARDS(b, a))
+#define TO_FOUR(a, b) TO(a, (b)), TO(a, (b + 1)), TO(a, (b + 2)), TO(a, (b + 3))
+#define TO_SIXTEEN(a, b) TO_FOUR(a, b), TO_FOUR(a, b + 4), TO_FOUR(a, b + 8), TO_FOUR(a, b + 12)
+#define FROM(a) {TO_SIXTEEN((a), 0), TO_SIXTEEN((a), 16), TO_SIXTEEN((a), 32), TO_SIXTEEN((a), 48)}
+
+const uint64_t kf_between[64][64] = SQUARES(FROM);
+
+#define IF(condition) (condition ? UINT64_MAX : 0)
+#define MASKS(k) {{IF((k) & 1), IF((k) & 2), IF((k) & 4)}, IF(k == KF_PAWN), IF(k == KF_KING)}
+
+const kf_kind_masks kf_kinds[8] = {FOUR(MASKS, 0), FOUR(MASKS, 4)};
+
 static bool castle_with(kf_game *game, int king, int rook, kf_move *move) {
     const int side = (int)game->board.turn, king_to = kf_castled_king(king, rook);
-    const uint64_t king_path = BIT(king) | kf_between(king, king_to);
-    const uint64_t paths = king_path | kf_between(rook, kf_castled_rook(king, rook));
+    const uint64_t king_path = BIT(king) | kf_between[king][king_to];
+    const uint64_t paths = king_path | kf_between[rook][kf_castled_rook(king, rook)];
     const bool is_usual = !game->is_chess960 && king % 8 == 4 && (rook % 8 == 0 || rook % 8 == 7);
     kf_game next = *game;
 

@@ -8,18 +8,20 @@
  */
 extern const uint64_t kf_origins[2][64][2][8];
 
+/* The squares between two that share a line; none for a knight's jump. */
+extern const uint64_t kf_between[64][64];
+
+/* A kind as masks of all ones or all zeros, since a branch on it could not be predicted. */
+typedef struct {
+    uint64_t bit[3], pawn, king;
+} kf_kind_masks;
+extern const kf_kind_masks kf_kinds[8];
+
 /* Any move. After a fault the game is as it was. */
 kf_fault_code kf_play_san(kf_game *game, kf_san san, kf_move *move);
 
 /* Whether some piece of a named kind can go there. Castling and promotion do not come into it. */
 bool kf_can_play(kf_game game, kf_san san);
-
-/* The squares between two that share a line; none for a knight's jump. */
-static inline uint64_t kf_between(int from, int to) {
-    const uint64_t *const here = kf_origins[0][from][1], *const there = kf_origins[0][to][1];
-    const size_t slider = KF_BISHOP + (here[KF_ROOK] >> to & 1);
-    return here[slider] & there[slider] & ((UINT64_MAX << from) ^ (UINT64_MAX << to));
-}
 
 static inline uint64_t kf_either(uint64_t choice, uint64_t if_set, uint64_t if_clear) {
     return if_clear ^ ((if_set ^ if_clear) & choice);
@@ -33,7 +35,7 @@ KF_ALWAYS_INLINE bool kf_is_attacked(const kf_board *board, int square, int side
     uint64_t aimed = kf_either(bits[2], kf_either(bits[1], from[KF_KING], major),
                                kf_either(bits[1], minor, from[KF_PAWN]));
     for (aimed &= kf_side_pieces(board, !side); aimed; aimed &= aimed - 1)
-        if (!(kf_between(kf_internal_lowest(aimed), square) & kf_occupied(board))) return true;
+        if (!(kf_between[square][kf_internal_lowest(aimed)] & kf_occupied(board))) return true;
     return false;
 }
 
@@ -44,48 +46,47 @@ KF_ALWAYS_INLINE bool kf_is_in_check(const kf_board *board, int side) {
     return false;
 }
 
-/* Whether kf_play_piece is all that a move needs. */
+/* Whether kf_play_piece is all that a move needs. It avoids a branch on the kind. */
 static inline bool kf_is_plain(kf_san san) {
-    return san.kind <= KF_KING && !(san.kind == KF_PAWN && KF_BACK_RANKS >> san.to & 1);
+    return san.kind <= KF_KING && !((san.kind == KF_PAWN) & KF_BACK_RANKS >> san.to);
 }
 
 /* Moves one piece of a named kind, but promotes no pawn. `side` is the side to move. */
 KF_ALWAYS_INLINE kf_fault_code kf_play_piece(kf_game *game, int side, const kf_san *san,
                                              kf_move *move) {
     const kf_board *const board = &game->board;
-    /* Masks of all ones or all zeros, since a branch on the kind could not be predicted. */
-    const uint64_t if_pawn = 0 - (uint64_t)(san->kind == KF_PAWN);
-    const uint64_t if_king = 0 - (uint64_t)(san->kind == KF_KING);
+    const kf_kind_masks *const is = &kf_kinds[san->kind];
     const uint64_t occupied = kf_occupied(board), own = kf_side_pieces(board, side);
     const uint64_t to = kf_internal_bit(san->to);
     uint64_t taken = to & occupied;
     if (taken & (own | (board->kind[1] & board->kind[2]))) return KF_ILLEGAL_MOVE; /* or a king */
     int sort = KF_PLAIN;
-    if (KF_RARELY(to & game->en_passant) && if_pawn) {
+    if (KF_RARELY(to & game->en_passant) && is->pawn) {
         taken = side == KF_WHITE ? to >> 8 : to << 8;
         sort = KF_EN_PASSANT;
     }
 
     uint64_t others = 0;
-    for (int bit = 0; bit < 3; bit++)
-        others |= board->kind[bit] ^ (0 - (uint64_t)(san->kind >> bit & 1));
+    for (int bit = 0; bit < 3; bit++) others |= board->kind[bit] ^ is->bit[bit];
     uint64_t candidates =
         san->origins & kf_origins[side][san->to][taken != 0][san->kind] & own & ~others;
 
     for (; candidates; candidates &= candidates - 1) {
         const int from = kf_internal_lowest(candidates);
-        const uint64_t passed = kf_between(from, san->to), moved = kf_internal_bit(from) | to;
+        const uint64_t passed = kf_between[san->to][from], moved = kf_internal_bit(from) | to;
         if (passed & occupied) continue;
         kf_board next = *board;
-        kf_shift(&next, from, san->to, taken);
+        kf_clear(&next, moved | taken);
+        for (int bit = 0; bit < 3; bit++) next.kind[bit] |= to & is->bit[bit];
+        if (side == KF_WHITE) next.white |= to;
         if (kf_is_in_check(&next, side)) continue;
         const uint64_t rivals = candidates & (candidates - 1);
         if (rivals && kf_can_play(*game, (kf_san){rivals, san->kind, san->to, KF_EMPTY}))
             return KF_AMBIGUOUS_MOVE;
 
         game->board = next;
-        game->castling &= ~(moved | (kf_back_rank(side) & if_king));
-        kf_end_turn(game, side, passed & if_pawn, (taken | if_pawn) != 0);
+        game->castling &= ~(moved | (kf_back_rank(side) & is->king));
+        kf_end_turn(game, side, passed & is->pawn, (taken | is->pawn) != 0);
         *move = kf_move_of(from, san->to, sort);
         return KF_FINE;
     }

@@ -8,16 +8,9 @@
 #define LOOKAHEAD 48
 
 typedef struct {
-    kf_san san;
-    kf_notes notes;
+    const kf_san *san;
     const char *upto;
 } found_move;
-
-KF_ALWAYS_INLINE void add_ply(kf_line *line, kf_move move, kf_notes notes) {
-    line->ply++;
-    *(line->move += line->stride) = move;
-    *(line->notes += line->stride) = notes;
-}
 
 /* The bytes before the next space or line end, and how many they are. A word of more than 7 comes
  * out as 8 bytes, and so is never known. */
@@ -37,8 +30,7 @@ void kf_learn_move(kf_known_moves *known, kf_text word, const char *end, kf_san 
     const uint64_t bytes = short_word(word.from, &length);
     kf_known_move *const pair = known->pairs[hash_of(bytes)];
     if (length != word.upto - word.from || bytes >> 56 || bytes == pair[0].word) return;
-    pair[1] = pair[0];
-    pair[0] = (kf_known_move){bytes, move};
+    pair[pair[0].word != 0] = (kf_known_move){bytes, move}; /* the first is likely the commonest */
 }
 
 /* Skips a space or a line end, and the number of this half-move. */
@@ -57,46 +49,47 @@ static inline const char *before_move(const char *at, int64_t half_move) {
     return dot[1] == ' ' || dot[1] == '\n' ? dot + 2 : dot + 1;
 }
 
-static found_move *find_moves(const kf_line *line, const kf_known_moves *known, const char *at,
-                              const char *end, found_move *move, int room) {
-    int64_t half_move = line->first_half_move + line->ply;
-    for (int side = (int)line->game.board.turn; room-- && end - at > LOOKAHEAD; move++, side ^= 1) {
+/* Returns how many it has found. Their notes are written ahead, in case they can be played. */
+static int find_moves(const kf_line *line, const kf_known_moves *known, const char *at,
+                      const char *end, found_move *moves, int room) {
+    const int64_t half_move = line->first_half_move + line->ply;
+    int count = 0;
+    for (; count < room && end - at > LOOKAHEAD; count++) {
         int length;
-        at = before_move(at, half_move++);
+        at = before_move(at, half_move + count);
         const uint64_t word = short_word(at, &length);
         const kf_known_move *entry = known->pairs[hash_of(word)];
         if ((entry->word != word && (++entry)->word != word) || !word) break;
-        move->san = entry->move;
-        move->notes = KF_NO_NOTES;
+        kf_notes *const notes = line->notes + 1 + count;
+        *notes = KF_NO_NOTES;
         at += length;
         if (at[1] == '{')
-            at = kf_read_plain_clock(at + 2, &move->notes.clock)
+            at = kf_read_plain_clock(at + 2, &notes->clock)
                      ? at + 2 + KF_PLAIN_CLOCK
-                     : kf_read_comment(at + 1, end, side, &move->notes);
-        move->upto = at;
+                     : kf_read_comment(at + 1, end, (line->game.board.turn ^ count) & 1, notes);
+        moves[count] = (found_move){&entry->move, at};
     }
-    return move;
+    return count;
 }
 
-/* The side is a constant here, which spares a good part of the work. */
-KF_ALWAYS_INLINE bool play_plain(kf_line *line, int side, const found_move *found) {
-    kf_move move;
-    if (kf_play_piece(&line->game, side, &found->san, &move)) return false;
-    add_ply(line, move, found->notes);
-    return true;
+/* The side is a constant in each branch, which spares a good part of the work. */
+static inline kf_fault_code play(kf_game *game, const kf_san *san, kf_move *move) {
+    if (KF_RARELY(!kf_is_plain(*san))) return kf_play_san(game, *san, move);
+    return game->board.turn == KF_WHITE ? kf_play_piece(game, KF_WHITE, san, move)
+                                        : kf_play_piece(game, KF_BLACK, san, move);
 }
 
-static inline bool play(kf_line *line, const found_move *found) {
-    if (KF_RARELY(!kf_is_plain(found->san))) return !kf_play_ply(line, found->san, found->notes);
-    return line->game.board.turn == KF_WHITE ? play_plain(line, KF_WHITE, found)
-                                             : play_plain(line, KF_BLACK, found);
+static void advance(kf_line *line, int plies) {
+    line->ply += plies;
+    line->move += plies * line->stride;
+    line->notes += plies * line->stride;
 }
 
-kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes) {
-    kf_move move;
-    const kf_fault_code code = kf_play_san(&line->game, san, &move);
+kf_fault_code kf_play_ply(kf_line *line, kf_san san) {
+    const kf_fault_code code = kf_play_san(&line->game, san, line->move + line->stride);
     if (code) return code;
-    add_ply(line, move, notes);
+    advance(line, 1);
+    *line->notes = KF_NO_NOTES;
     return KF_FINE;
 }
 
@@ -104,8 +97,10 @@ const char *kf_play_known(kf_line *line, const kf_known_moves *known, const char
                           const char *end) {
     found_move moves[RUN];
     const int room = KF_MAX_PLIES - line->ply;
-    const found_move *const last = find_moves(line, known, at, end, moves, room < RUN ? room : RUN);
-    const found_move *move = moves;
-    while (move < last && play(line, move)) move++;
-    return move > moves ? move[-1].upto : at;
+    const int found = find_moves(line, known, at, end, moves, room < RUN ? room : RUN);
+    int played = 0;
+    while (played < found && !play(&line->game, moves[played].san, line->move + 1 + played))
+        played++;
+    advance(line, played);
+    return played ? moves[played - 1].upto : at;
 }

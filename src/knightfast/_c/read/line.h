@@ -19,7 +19,7 @@ typedef struct {
 } kf_line;
 
 /* Plays a move, and keeps it. */
-kf_fault_code kf_play_ply(kf_line *line, kf_san san, kf_notes notes);
+kf_fault_code kf_play_ply(kf_line *line, kf_san san);
 
 typedef struct {
     uint64_t word;
@@ -27,7 +27,7 @@ typedef struct {
 } kf_known_move;
 
 /* Words of up to 7 bytes that have been read as moves, two for each hash. It starts as zeros. */
-#define KF_HASH_BITS 12
+#define KF_HASH_BITS 13
 typedef struct {
     kf_known_move pairs[1 << KF_HASH_BITS][2];
 } kf_known_moves;

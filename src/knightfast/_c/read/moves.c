@@ -65,7 +65,7 @@ bool kf_play_text(kf_game *game, kf_text moves, int plies, kf_fault *fault) {
     kf_move move;
     kf_notes notes;
     kf_reader r;
-    kf_begin_game(&r, moves, (kf_line){.move = &move, .notes = &notes}, NULL);
+    kf_begin_game(&r, moves, &move, &notes, NULL);
     r.given = game;
     r.last_ply = plies;
     kf_read_one_game(&r);

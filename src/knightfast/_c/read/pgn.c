@@ -10,15 +10,16 @@
 
 static void begin_game(kf_reader *r, kf_chunk *chunk, kf_text text) {
     const size_t used = chunk->position_count;
-    const kf_line line = {.move = chunk->moves + used, .notes = chunk->notes + used, .stride = 1};
-    kf_begin_game(r, text, line, &chunk->known);
+    kf_begin_game(r, text, chunk->moves + used, chunk->notes + used, &chunk->known);
+    r->sought = chunk->sought, r->skim = chunk->skim;
 }
 
 static void end_game(kf_chunk *chunk, const kf_reader *r) {
     kf_entry *const game = &chunk->games[chunk->game_count++];
-    const kf_text text = {r->tokens.start, r->tokens.at};
-    *game = (kf_entry){text, r->tags.text, chunk->results, .fault = r->fault, r->fault_at};
-    if (r->fault.code || chunk->only_finds) return;
+    game->text = (kf_text){r->tokens.start, r->tokens.at}, game->tags = r->tags.text;
+    game->results = chunk->results, game->fault = r->fault, game->fault_at = r->fault_at;
+    game->values = r->tags.values, game->positions = game->is_set_up = 0;
+    if (r->fault.code || chunk->sought) return;
     game->first = r->first;
     game->is_set_up = r->given || !kf_is_blank(r->tags.fen);
     chunk->position_count += game->positions = (size_t)r->line.ply + 1;
@@ -43,8 +44,7 @@ static kf_results results_ahead(kf_tokens *tokens, bool is_whole) {
     kf_notes notes;
     const char *at = tokens->at;
     for (int game = 0; game < GAMES_AHEAD; game++, at = r.tokens.at) {
-        kf_begin_game(&r, (kf_text){at, tokens->end}, (kf_line){.move = &move, .notes = &notes},
-                      NULL);
+        kf_begin_game(&r, (kf_text){at, tokens->end}, &move, &notes, NULL);
         r.place.is_skipping = true;
         const kf_ending how = kf_read_game(&r, is_whole);
         tokens->wants_more |= r.tokens.wants_more;
@@ -91,7 +91,7 @@ size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place) {
 
         begin_game(&r, chunk, (kf_text){at, tokens.end});
         r.place = *place;
-        r.place.is_skipping |= chunk->only_finds;
+        r.place.is_skipping |= chunk->sought != NULL;
         if (first.kind == KF_AT_MOVE) kf_refuse(&r, KF_NO_BEGINNING, first.text);
         const kf_ending how = kf_read_game(&r, is_whole);
         const bool may_be_cut = lacks_result(&r, how);

@@ -14,6 +14,7 @@ typedef enum { KF_UNKNOWN_RESULTS, KF_WITH_RESULTS, KF_WITHOUT_RESULTS } kf_resu
 
 typedef struct {
     kf_text text, tags;
+    kf_sought values;
     kf_results results; /* of the games before it */
     size_t positions;   /* none if it is invalid, or was only found */
     bool is_set_up;     /* whether a FEN gave its first position */
@@ -24,8 +25,9 @@ typedef struct {
 
 /* Starts as zeros. To use it again, set its counts to zero. */
 typedef struct {
-    bool only_finds;    /* the games and their tags, without checking moves */
-    kf_results results; /* of the file so far; may be set beforehand */
+    kf_skim *skim;
+    const kf_sought *sought; /* with these, games are only found, and no move is checked */
+    kf_results results;      /* of the file so far; may be set beforehand */
     size_t game_count, position_count;
     kf_entry games[KF_CHUNK_GAMES];
     kf_move moves[KF_POSITION_ROOM];

@@ -1,7 +1,6 @@
 #include "reader.h"
 
 #include "setup.h"
-#include "skim.h"
 
 /* Faults */
 
@@ -30,6 +29,8 @@ static inline void keep_tag(kf_reader *r, const char *start, const kf_tag *tag) 
     if (!r->tags.count) r->tags.text.from = start;
     r->tags.text.upto = tag->upto;
     if (r->tags.count < KF_MOST_NAMES) r->names[r->tags.count++] = tag->name;
+    for (int at = 0; r->sought && at < KF_SOUGHT && r->sought->text[at].from; at++)
+        if (kf_same_name(r->sought->text[at], tag->name)) r->tags.values.text[at] = tag->value;
     switch (*tag->name.from | 0x20) {
     case 'f':
         if (kf_spells(tag->name, "fen")) r->tags.fen = tag->value;
@@ -176,7 +177,7 @@ static void play(kf_reader *r, const kf_token *token) {
     if (!is_playing(r)) return;
     const kf_fault_code code = r->after_lone_n && may_be_a_knight(r, token->move)
                                    ? KF_AMBIGUOUS_MOVE
-                                   : kf_play_ply(&r->line, token->move, KF_NO_NOTES);
+                                   : kf_play_ply(&r->line, token->move);
     if (code)
         refuse_move(r, code, token->text);
     else if (r->known)
@@ -279,19 +280,20 @@ static kf_ending read_token(kf_reader *r, const kf_token *token) {
 
 /* Games */
 
-void kf_begin_game(kf_reader *r, kf_text text, kf_line line, kf_known_moves *known) {
+void kf_begin_game(kf_reader *r, kf_text text, kf_move *move, kf_notes *notes,
+                   kf_known_moves *known) {
     const kf_text nothing = {text.from, text.from};
     r->place = (kf_place){0};
-    r->given = NULL;
+    r->given = NULL, r->sought = NULL, r->skim = NULL;
     r->last_ply = KF_MAX_PLIES + 1;
     r->tokens = (kf_tokens){text.from, text.from, text.upto, false};
     r->resume = r->upto = r->after_blank = r->fault_at = text.from;
-    r->tags = r->before_blank = (kf_header){nothing, nothing, nothing, nothing, nothing, 0};
+    r->tags = (kf_header){nothing, nothing, nothing, nothing, nothing, .count = 0};
+    r->before_blank.count = 0;
     r->saw_blank = r->after_lone_n = false;
-    r->line = line;
+    r->line = (kf_line){kf_initial, 0, 0, move, notes, .stride = known != NULL};
     r->known = known;
-    *line.move = 0;
-    *line.notes = KF_NO_NOTES;
+    *move = 0, *notes = KF_NO_NOTES;
     r->variation = nothing;
     r->doubt = (kf_text){NULL, NULL};
     r->fault = (kf_fault){0};
@@ -322,9 +324,9 @@ kf_ending kf_read_game(kf_reader *r, bool is_whole) {
         if (!r->place.has_moves && !r->place.closer) read_plain_tags(r);
         if (is_in_plain_run(r))
             r->upto = r->tokens.at = kf_play_known(&r->line, r->known, r->tokens.at, r->tokens.end);
-        else if (r->place.has_moves && !r->place.closer && !is_playing(r) &&
+        else if (r->skim && r->place.has_moves && !r->place.closer && !is_playing(r) &&
                  r->tokens.at >= skimmed.upto)
-            r->upto = r->tokens.at = (skimmed = kf_skim(r->tokens.at, r->tokens.end)).from;
+            r->upto = r->tokens.at = (skimmed = r->skim(r->tokens.at, r->tokens.end)).from;
         const char *const gap = r->tokens.at;
         take_token(r, &token);
         const bool is_next_game = token.kind == KF_AT_UNCLOSED && r->tokens.at < r->tokens.end;

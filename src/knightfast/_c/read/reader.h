@@ -11,8 +11,15 @@
 /* The tags of a game that are remembered, to see whether one comes again. */
 #define KF_MOST_NAMES 12
 
+/* The names of a filter's tags, whose values are noted in passing. The unused ones are NULL. */
+#define KF_SOUGHT 6
+typedef struct {
+    kf_text text[KF_SOUGHT];
+} kf_sought;
+
 typedef struct {
     kf_text text, fen, set_up, variant, result;
+    kf_sought values; /* NULL for a tag that is not there */
     int count;
 } kf_header;
 
@@ -30,6 +37,8 @@ typedef struct {
     kf_place place;
     const kf_game *given; /* NULL, or a first position that overrides the tags */
     int last_ply;         /* what follows it is not read */
+    const kf_sought *sought;
+    kf_skim *skim; /* NULL, or a kernel's */
 
     kf_tokens tokens;
     const char *resume; /* the start of the token that is being read */
@@ -51,8 +60,9 @@ typedef struct {
     const char *fault_at;
 } kf_reader;
 
-/* `line` says where the moves and the notes go. */
-void kf_begin_game(kf_reader *r, kf_text text, kf_line line, kf_known_moves *known);
+/* Every ply's move and notes are kept if there is a table of known moves, and else the last's. */
+void kf_begin_game(kf_reader *r, kf_text text, kf_move *move, kf_notes *notes,
+                   kf_known_moves *known);
 
 /* Reads to the end of a game. Unless the text is whole, it gives up at a token that may be cut. */
 kf_ending kf_read_game(kf_reader *r, bool is_whole);

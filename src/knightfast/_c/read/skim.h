@@ -1,44 +1,28 @@
-/* Passes quickly over the moves of a game that is not played, to where it may end. */
-#pragma once
-
-#include <stdint.h>
-
+/* Passes quickly over text: over the moves of a game that is not played, and to count lines. Each
+ * kernel compiles this for its own TARGET, and its `vec` of LANES bytes. */
 #include "text.h"
 
-#ifdef __GNUC__
-typedef signed char kf_bytes __attribute__((vector_size(16)));
-#else
-typedef signed char kf_bytes;
-#endif
-
-/* Marks the bytes that may belong to a result, a tag, a variation or a comment that ends with its
- * line. Castling and clocks, such as [%clk 0:05:00], are not marked. */
-static inline kf_bytes kf_may_matter(const char *at) {
-    kf_bytes c, next, third;
-    memcpy(&c, at, sizeof c), memcpy(&next, at + 1, sizeof c), memcpy(&third, at + 2, sizeof c);
-    return (c < 0) | ((c | 1) == ')') | (c == '*') | (c == '/') | (c == ';') |
-           ((c == '-') & ~(next == 'O')) | ((c == '[') ^ (next == '%')) |
-           ((c == ':') & ~((third > '0' - 1) & (third < '9' + 1)));
-}
-
-/* Returns the first byte that may matter, or one near the end. */
-static inline const char *kf_first_that_may_matter(const char *at, const char *end) {
-    for (; end - at > (ptrdiff_t)sizeof(kf_bytes) + 2; at += sizeof(kf_bytes)) {
-        const kf_bytes found = kf_may_matter(at);
-        uint64_t marks[2] = {0};
-        memcpy(marks, &found, sizeof found);
-        if (!(marks[0] | marks[1])) continue;
-        for (const char *mark = (const char *)marks; !*mark; mark++) at++;
-        break;
-    }
-    return at;
+/* Flags the bytes that may belong to a result, a tag, a variation or a comment that ends with its
+ * line, or that stand before such a dash. Castling, clocks and evaluations are not flagged. */
+TARGET static inline vec may_matter(const char *at) {
+    vec c, next, third;
+    memcpy(&c, at, LANES), memcpy(&next, at + 1, LANES), memcpy(&third, at + 2, LANES);
+    const vec digit = (vec)((vec)(third - '0') < 10), sign = digit & (vec)((c | 3) == '#');
+    return (vec)((c > 127) | ((vec)(c - '(') < 3) | (c == '/') | (c == ';') |
+                 ((c == '[') ^ (next == '%'))) |
+           ((vec)(c == ':') & ~digit) | ((vec)((next == '-') & (third != 'O')) & ~sign);
 }
 
 /* Takes a place between two tokens. Returns a later one, and how far it has looked beyond that. */
-static inline kf_text kf_skim(const char *from, const char *end) {
+TARGET static kf_text skim(const char *from, const char *end) {
     enum { FORFEIT = 3 }; /* in + --, what matters comes after the first sign */
     if (from == end || *from == '%') return (kf_text){from, from};
-    const char *const at = kf_first_that_may_matter(from, end);
+    const char *at = from;
+    while (end - at > LANES + 2 && !any(may_matter(at))) at += LANES;
+    if (end - at > LANES + 2) {
+        const vec flags = may_matter(at);
+        for (const uint8_t *flag = (const uint8_t *)&flags; !*flag; flag++) at++;
+    }
 
     /* Go back to the last space that is in no comment. */
     const char *space = NULL;
@@ -48,4 +32,8 @@ static inline kf_text kf_skim(const char *from, const char *end) {
         if (from[back] == ' ' && !space) space = from + back;
     }
     return (kf_text){space ? space : from, at + 1};
+}
+
+TARGET static size_t count_lines(const char *at, const char *upto, const char *end) {
+    return kf_count_lines(at, upto, end);
 }

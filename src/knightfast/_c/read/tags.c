@@ -38,8 +38,7 @@ static const char *close_on_line(const char *at, const char *end, kf_tag *tag) {
         if (*at == '\\' && at + 1 < end && !kf_ends_line(at[1])) {
             at++;
         } else if (*at == '[' && is_whole_tag(at, end)) {
-            tag->value.upto = tag->upto = at; /* this one was cut off, and another follows */
-            return NULL;
+            break; /* this one was cut off, and another follows */
         } else if (*at == '"') {
             const char *const bracket = after_lines(at + 1, end);
             tag->is_cut |= bracket == end;

@@ -16,32 +16,25 @@ typedef struct {
 /* Reads from a square bracket. If that opens no tag, only `is_cut` is set. */
 bool kf_read_tag(const char *at, const char *end, kf_tag *tag);
 
-/* As kf_read_tag, but only for [Name "value"] with no backslash or odd character, and not near the
- * end of the text. */
+/* As kf_read_tag, but only for [Name "value"] with no backslash, bracket or odd character, and not
+ * near the end of the text. Its end is found first, since the next tag waits for that alone. */
 static inline bool kf_read_plain_tag(const char *at, const char *end, kf_tag *tag) {
-    uint64_t stops = 0;
     if (*at++ != '[') return false;
-    tag->name.from = at;
-    for (; !stops; at += stops ? kf_internal_lowest(stops) / 8 : 8) {
-        if (end - at < 16) return false;
-        const uint64_t bytes = kf_eight_bytes(at);
+    const char *close = at, *gap = at;
+    uint64_t stops;
+    for (;; close += 8) {
+        if (end - close < 16) return false;
+        const uint64_t bytes = kf_eight_bytes(close), paired = bytes | KF_EACH_BYTE; /* \ is ] */
         stops =
-            kf_first_below(bytes, '0') | kf_first_equal(bytes, '[') | kf_first_equal(bytes, ']');
+            kf_first_below(bytes, ' ') | kf_first_equal(bytes, '[') | kf_first_equal(paired, ']');
+        if (stops) break;
     }
-    if (at == tag->name.from || memcmp(at, " \"", 2)) return false;
-    tag->name.upto = at;
-    tag->value.from = at += 2;
-    for (stops = 0; !stops; at += stops ? kf_internal_lowest(stops) / 8 : 8) {
-        if (end - at < 16) return false;
-        const uint64_t bytes = kf_eight_bytes(at);
-        stops =
-            kf_first_below(bytes, ' ') | kf_first_equal(bytes, '"') | kf_first_equal(bytes, '\\');
-    }
-    tag->value.upto = at;
-    tag->upto = at + 2;
-    tag->is_quoted = true;
-    tag->is_cut = false;
-    return !memcmp(at, "\"]", 2);
+    close += (unsigned)kf_internal_lowest(stops) / 8;
+    while (!(stops = kf_first_below(kf_eight_bytes(gap), '0')))
+        if ((gap += 8) > close) return false;
+    gap += (unsigned)kf_internal_lowest(stops) / 8;
+    *tag = (kf_tag){{at, gap}, {gap + 2, close - 1}, close + 1, .is_quoted = true};
+    return gap > at && close - gap > 2 && !memcmp(gap, " \"", 2) && !memcmp(close - 1, "\"]", 2);
 }
 
 /* Prose has square brackets too, so a tag that starts a game must be unmistakable. */

@@ -10,6 +10,9 @@ typedef struct {
     const char *from, *upto;
 } kf_text;
 
+/* See skim.h. */
+typedef kf_text kf_skim(const char *from, const char *end);
+
 static inline char kf_lower(char c) { return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c; }
 
 static inline bool kf_is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -50,6 +53,20 @@ static inline bool kf_spells(kf_text text, const char *word) {
     for (; *word; word++)
         if (kf_lower(*text.from++) != *word) return false;
     return true;
+}
+
+/* Counts LF, CRLF and CR alike. `end` is the end of the whole text. */
+static inline size_t kf_count_lines(const char *at, const char *upto, const char *end) {
+    size_t count = 0;
+    for (; upto - at > 128; at += 128) { /* in a form that compilers make vectors of */
+        uint8_t some = 0;
+        for (int i = 0; i < 128; i++)
+            some += (at[i] == '\n') | ((at[i] == '\r') & (at[i + 1] != '\n'));
+        count += some;
+    }
+    for (; at < upto; at++)
+        count += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    return count;
 }
 
 /* The square that two bytes name, in either case, or -1. */

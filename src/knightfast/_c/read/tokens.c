@@ -225,18 +225,3 @@ kf_token kf_first_token(kf_text text) {
     kf_next_token(&tokens, &token);
     return token;
 }
-
-size_t kf_count_lines(const char *at, const char *upto, const char *end) {
-    size_t count = 0;
-    const bool has_returns = memchr(at, '\r', (size_t)(upto - at)) != NULL;
-    for (; upto - at > 128; at += 128) { /* in a form that compilers make vectors of */
-        uint8_t some = 0;
-        for (int i = 0; i < 128; i++) some += at[i] == '\n';
-        if (has_returns)
-            for (int i = 0; i < 128; i++) some += (at[i] == '\r') & (at[i + 1] != '\n');
-        count += some;
-    }
-    for (; at < upto; at++)
-        count += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
-    return count;
-}

@@ -39,9 +39,6 @@ kf_token kf_first_token(kf_text text);
 /* Reads a token between games. If it begins a game, `at` is left at its start. */
 bool kf_finds_game(kf_tokens *tokens, kf_token *token);
 
-/* Counts LF, CRLF and CR alike. `end` is the end of the whole text. */
-size_t kf_count_lines(const char *at, const char *upto, const char *end);
-
 static inline bool kf_has_blank_line(const char *at, const char *upto) {
     return upto - at > 1 && kf_count_lines(at, upto, upto) > 1;
 }

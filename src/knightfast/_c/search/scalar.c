@@ -43,10 +43,14 @@ static inline void knight_distance(const uint64_t *home, const uint64_t *ends,
 #define LANES 1
 #define EACH_WORD(f) f(0)
 typedef uint64_t loose_masks;
+typedef uint8_t vec;
+static inline bool any(vec flag) { return flag; }
+#include "../read/skim.h"
 #include "../rules/lanes.h"
 #include "../widen.h"
 
 const kf_kernel kf_scalar = {
-    "scalar", 1,      {empty_distance, distance, mask_distance, count_paths, distance_map},
-    NULL,     screen, measure,
-    judge,    survey, widen};
+    "scalar", 1,       {empty_distance, distance, mask_distance, count_paths, distance_map},
+    NULL,     skim,    count_lines,
+    screen,   measure, judge,
+    survey,   widen};

@@ -9,6 +9,7 @@
 #include "map.h"
 
 #include "../../read/lanes.h"
+#include "../../read/skim.h"
 #include "../../widen.h"
 
 #define KF_INTERNAL_LANES words
@@ -21,6 +22,8 @@ const kf_kernel KERNEL = {NAME,
                           LANES,
                           {empty_distance, distance, mask_distance, count_paths, distance_map},
                           read_placements,
+                          skim,
+                          count_lines,
                           screen,
                           measure,
                           judge,
