@@ -1,6 +1,6 @@
 """Exact shortest knight routes on a chess board, one at a time or millions at once."""
 
-from knightfast._diagram import Diagram, draw
+from knightfast._diagram.diagram import Diagram, draw
 from knightfast._facade import __version__ as __version__
 from knightfast._facade import (
     all_paths,

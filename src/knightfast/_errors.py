@@ -111,10 +111,6 @@ class BadRows(list[RowError | RowTypeError]):
     """As `errors=`, this marks bad rows as "coerce" does, and collects their errors in order."""
 
 
-class MissingExtraError(ModuleNotFoundError):
-    """An optional dependency is not installed."""
-
-
 @contextmanager
 def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     """Wrap the imports of an extra, so that a missing one names the command that installs it."""
@@ -123,7 +119,7 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").startswith("knightfast"):
             raise
-        raise MissingExtraError(
+        raise ModuleNotFoundError(
             f"{purpose} needs the '{extra}' extra ({error.name} is not installed): "
             f"run {_command_that_adds(extra)} in the knightfast source folder",
             name=error.name,

@@ -1,7 +1,6 @@
 """Walks with several stops."""
 
 from collections.abc import Iterable, Set
-from itertools import pairwise
 from typing import Any
 
 from knightfast._errors import parse_flag, refusal
@@ -20,28 +19,23 @@ from knightfast._squares import (
 from knightfast.core import distance
 
 
-class Itinerary:
-    """A start, and a path for each leg from one stop to the next."""
-
-    def __init__(self, start: object, stops: object, blocked: object, any_order: object) -> None:
-        self.start, squares = parse_square(start, "start"), parse_sequence(stops, "stops")
-        closed = Mask(parse_blocked(blocked) & ~(1 << self.start))
-        if parse_flag(any_order, "any_order"):
-            squares = _in_best_order(self.start, sorted(set(squares)), closed)
-        elif len(squares) > 1 and (isinstance(stops, Set) or is_bitboard(stops)):
-            advice = "a set has no order, so pass a list, or any_order=True"
-            raise TypeError(refusal("stops", "a sequence of squares", stops, advice))
-        names = [NAMES[square] for square in (self.start, *squares)]
-        self._legs = [(ends, path(*ends, blocked=closed) or []) for ends in pairwise(names)]
-
-    def impossible_leg(self) -> tuple[str, str] | None:
-        """Return the ends of the first leg that has no route, if there is one."""
-        return next((ends for ends, leg in self._legs if not leg), None)
-
-    def walk(self) -> list[str] | None:
-        """Return the legs' paths joined together, or None if a leg has no route."""
-        landings = (name for _, leg in self._legs for name in leg[1:])
-        return None if self.impossible_leg() else [NAMES[self.start], *landings]
+def walk_or_gap(
+    start: object, stops: object, blocked: object, any_order: object
+) -> tuple[list[str] | None, tuple[str, str] | None]:
+    """Return the walk, or else the ends of the first leg that has no route."""
+    first, squares = parse_square(start, "start"), parse_sequence(stops, "stops")
+    closed = Mask(parse_blocked(blocked) & ~(1 << first))
+    if parse_flag(any_order, "any_order"):
+        squares = _in_best_order(first, sorted(set(squares)), closed)
+    elif len(squares) > 1 and (isinstance(stops, Set) or is_bitboard(stops)):
+        advice = "a set has no order, so pass a list, or any_order=True"
+        raise TypeError(refusal("stops", "a sequence of squares", stops, advice))
+    walk = [NAMES[first]]
+    for stop in squares:
+        if not (leg := path(walk[-1], NAMES[stop], blocked=closed)):
+            return None, (walk[-1], NAMES[stop])
+        walk += leg[1:]
+    return walk, None
 
 
 def _in_best_order(start: int, stops: list[int], blocked: int) -> list[int]:
@@ -66,4 +60,4 @@ def visit(
     The stops are taken in the order given or, with `any_order`, in the best one (up to 20
     distinct stops). The start counts as open for the whole walk.
     """
-    return Itinerary(start, stops, blocked, any_order).walk()
+    return walk_or_gap(start, stops, blocked, any_order)[0]

@@ -5,6 +5,7 @@ import re
 from typing import Literal
 
 from knightfast._cli import common
+from knightfast._cli.common import given
 from knightfast._errors import needs_extra, parse_count, refusal, shown
 from knightfast._native import parse_target
 from knightfast._workers import parse_workers
@@ -79,20 +80,20 @@ def run(args: argparse.Namespace) -> int:
     parse_count(args.plies or 0, "--plies")
     workers = min(parse_workers(args.workers), 2 if args.each_knight else 4)
     target = args.target and " ".join(dict.fromkeys(args.target))
-    for_positions = common.rule_flags_given(args) + _given(args, "each_knight", "side_column")
+    for_positions = given(args, *common.RULE_FLAGS, "each_knight", "side_column")
     if target is not None and parse_target(target, "--target")[1]:
         for_positions.append(f"--target {shown(target)}")
-    needs_target = not args.each_knight or _given(args, "path", "count", "within")
+    needs_target = not args.each_knight or given(args, "path", "count", "within")
     lacks_target = bool(needs_target) and target is None
     flags = {role: f"{role}_column" for role in _COLUMNS}
-    columns = {role: vars(args)[flag] for role, flag in flags.items() if _given(args, flag)}
+    columns = {role: vars(args)[flag] for role, flag in flags.items() if given(args, flag)}
 
     at = None if args.at is None else _parse_at(args.at)
     games = Games(
         Options(at, "coerce", workers, common.game_filters(args), args.limit, args.encoding),
         args.keep,
-        are_chosen=bool(_given(args, "at", "keep", "where", "limit")),
-        for_tables=_given(args, *flags.values(), "blocked", "open_end", "ignore_column", "plies"),
+        are_chosen=bool(given(args, "at", "keep", "where", "limit")),
+        for_tables=given(args, *flags.values(), "blocked", "open_end", "ignore_column", "plies"),
     )
     reading = Reading(
         args.inputs, args.encoding, columns, args.ignore_column, for_positions, lacks_target, games
@@ -105,12 +106,6 @@ def run(args: argparse.Namespace) -> int:
     with common.exit_on_kill():
         is_all_well = answer_file(reading, question, writing, common.note)
     return common.ANSWERED if is_all_well else common.UNREACHABLE
-
-
-def _given(args: argparse.Namespace, *names: str) -> list[str]:
-    """Return those of some flags that are on the command line."""
-    found = (name for name in names if vars(args)[name] or type(vars(args)[name]) in (int, str))
-    return ["--" + name.replace("_", "-") for name in found]
 
 
 def _parse_at(text: str) -> range | Literal["last"]:

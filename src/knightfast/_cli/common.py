@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeAlias, get_args
 
-from knightfast._diagram import Diagram
+from knightfast._diagram.diagram import Diagram
 from knightfast._errors import refusal
 from knightfast._position.options import Avoid
 from knightfast._squares import Mask, parse_blocked
@@ -21,7 +21,7 @@ Run: TypeAlias = Callable[[argparse.Namespace], int]
 ANSWERED, UNREACHABLE, BAD_INPUT = 0, 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
-_RULE_FLAGS = ("avoid", "side", "moves", "plies", "no_capture", "unsafe_end", "ignore_pins")
+RULE_FLAGS = ("avoid", "side", "moves", "plies", "no_capture", "unsafe_end", "ignore_pins")
 _AVOID = """what the knight keeps off, besides the squares with a piece on them.
 occupied (the default): nothing more. pawns: squares that enemy pawns attack. attacked: squares
 that any enemy piece attacks. losing: squares where the captures would lose its side material"""
@@ -81,10 +81,10 @@ def rules(args: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def rule_flags_given(args: argparse.Namespace) -> list[str]:
-    """Return the flags on the command line that make sense only for a position."""
-    given = (name for name in _RULE_FLAGS if (value := vars(args).get(name)) or type(value) is int)
-    return ["--" + name.replace("_", "-") for name in given]
+def given(args: argparse.Namespace, *names: str) -> list[str]:
+    """Return those of some flags that are on the command line, even with 0 or "" for a value."""
+    found = (name for name in names if (value := vars(args).get(name)) or type(value) in (int, str))
+    return ["--" + name.replace("_", "-") for name in found]
 
 
 def add_game_choice(parser: argparse._ActionsContainer) -> None:

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from knightfast._cli import batch, bench, grid, questions, small, studies
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
-from knightfast._errors import MissingExtraError, shown
+from knightfast._errors import shown
 from knightfast._facade import __version__
 from knightfast._native import TARGETS
 
@@ -83,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         is_at_work = False
         note("interrupted")
         return INTERRUPTED
-    except (OSError, ValueError, MemoryError, MissingExtraError) as error:
+    except (OSError, ValueError, MemoryError, ModuleNotFoundError) as error:
         if isinstance(error, OSError) and _is_closed_pipe(error):
             return PIPE_CLOSED
         note("error: " + " ".join(_cause(error).splitlines()))

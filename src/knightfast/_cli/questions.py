@@ -12,11 +12,12 @@ from knightfast._cli import common
 from knightfast._cli.setting import add_position, read_position
 from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.diagram import Diagram
-from knightfast._diagram.scene import Scene, board_fen
+from knightfast._diagram.scene import Scene
 from knightfast._native import parse_target
+from knightfast._position.position import board_fen
 from knightfast._position.reasons import why_no_route
 from knightfast._squares import NAMES, mask, names_of, parse_ends, parse_sequence, parse_square
-from knightfast._visit import Itinerary, visit
+from knightfast._visit import walk_or_gap
 
 _WORDS = """\
 START, END  a square such as g2, or several in quotes: "b1 g1"
@@ -81,7 +82,8 @@ def _route(args: argparse.Namespace) -> int:
         starts, ends = mask([knight] if knight else []), parse_target(end)[0]
         blocked = position.blocked(knight, avoid=question["avoid"]) if knight else mask([])
 
-    fields = {"start": _names(starts), "end": _names(ends) or end.strip().lower(), **_fields(walk)}
+    first, last = (" ".join(names_of(each)) for each in (starts, ends))
+    fields = {"start": first or None, "end": last or end.strip().lower(), **_fields(walk)}
     fields["count"] = source.count_paths(**question)
     pieces = parse_pieces(position)
     if args.all:
@@ -106,12 +108,12 @@ def _visit(args: argparse.Namespace) -> int:
     avoid, legal = rules["avoid"], rules["legal"]
     if position is None:
         blocked = common.blocked_mask(args)
-        walk = visit(start, stops, blocked=blocked, any_order=args.any_order)
+        walk, leg = walk_or_gap(start, stops, blocked, args.any_order)
     else:
         position.distance_map(knight=start, side=args.side)  # refuses the other side's knight
         blocked = position.blocked(start, avoid=avoid)
         walk = position.visit(start, stops, avoid=avoid, legal=legal, any_order=args.any_order)
-    leg = None if walk else Itinerary(start, stops, blocked, args.any_order).impossible_leg()
+        leg = None if walk else walk_or_gap(start, stops, blocked, args.any_order)[1]
     reason = leg and f"there is no route from {leg[0]} to {leg[1]}"
     if position and not (walk or leg):
         state = next(each.state for each in position.report() if each.square == start)
@@ -147,7 +149,7 @@ def _report(args: argparse.Namespace) -> int:
     rows = [["-" if cell is None else str(cell) for cell in row[: len(header)]] for row in knights]
     text = common.table([header, *rows], text_columns=3)
     fields = {"knights": [each._asdict() for each in knights]}
-    return _answer(args, text, fields, Scene([], 0, parse_pieces(position)), None)
+    return _answer(args, text, fields, Scene(pieces=parse_pieces(position)), None)
 
 
 def _in_san(args: argparse.Namespace, pieces: Mapping[int, str], walk: Any) -> list[str]:
@@ -163,10 +165,6 @@ def _in_san(args: argparse.Namespace, pieces: Mapping[int, str], walk: Any) -> l
     fens = [board_fen({**others, square: knight}) + turn for square in squares[:-1]]
     played = replay(list(map("".join, pairwise(walk))), fens=fens, at=1, errors="coerce")
     return [] if played.invalid else [" ".join(played.san())]
-
-
-def _names(squares: int) -> str | None:
-    return " ".join(names_of(squares)) or None
 
 
 def _fields(walk: list[str] | None) -> dict[str, Any]:

@@ -28,12 +28,12 @@ def read_position(args: argparse.Namespace) -> Position | None:
     if args.pgn is not None and args.fen is not None:
         raise ValueError("give one of --fen and --pgn")
     if args.fen is None and args.pgn is None:
-        if needy := common.rule_flags_given(args) if among_blockers else ["this command"]:
+        if needy := common.given(args, *common.RULE_FLAGS) if among_blockers else ["this command"]:
             raise ValueError(f"{needy[0]} needs a position: add --fen or --pgn")
         if not _fits(args.words, among_blockers):
             raise ValueError(f"give the squares {among_blockers}; got {words}")
         return None
-    if vars(args).get("blocked") or vars(args).get("open_end"):
+    if common.given(args, "blocked", "open_end"):
         raise ValueError("a position says what is in the way: leave out --blocked and --open-end")
     if not _fits(args.words, in_position) or args.words[:1] in (["w"], ["b"]):  # a FEN's 2nd field
         source = "--fen in quotes" if args.pgn is None else "--pgn FILE"

@@ -49,10 +49,7 @@ def _serve(args: argparse.Namespace) -> int:
     if not 0 <= args.port <= 65535:
         raise ValueError(refusal("--port", "from 0 to 65535", args.port))
     with needs_extra("web", "the try-it page"):
-        from knightfast._web.server import listen, serve
+        from knightfast._web.server import serve
 
-    with listen(args.port) as listener:
-        host, port = listener.getsockname()
-        common.note(f"the page is at http://{host}:{port}/ (Ctrl-C stops it)")
-        serve(listener)
+    serve(args.port, common.note)
     return common.ANSWERED

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any, SupportsFloat
 
 from knightfast._diagram.arguments import parse_distances, parse_heat, parse_pieces, parse_walk
-from knightfast._diagram.scene import Scene, board_fen
+from knightfast._diagram.scene import Scene
 from knightfast._diagram.svg import to_svg
 from knightfast._errors import parse_flag
 from knightfast._position.options import HasFen
-from knightfast._position.position import Position
-from knightfast._squares import MaskLike, SquareLike, names_of, parse_blocked, parse_ends
+from knightfast._position.position import Position, board_fen
+from knightfast._squares import Mask, MaskLike, SquareLike, parse_blocked, parse_ends
 
 
 class Diagram:
@@ -41,11 +41,7 @@ class Diagram:
 
     def __reduce__(self) -> tuple[Callable[..., "Diagram"], tuple[object]]:
         walk, blocked, pieces, distances, flipped, starts, ends, _, heat = self._scene
-        masks: Any = {
-            "blocked": names_of(blocked),
-            "start": names_of(starts),
-            "targets": names_of(ends),
-        }
+        masks: Any = {"blocked": Mask(blocked), "start": Mask(starts), "targets": Mask(ends)}
         numbers: dict[str, Any] = {"heat": heat} if heat else {"distances": distances}
         redraw = partial(draw, position=board_fen(pieces), flipped=flipped, **masks, **numbers)
         return redraw, (walk,)

@@ -1,6 +1,5 @@
 """What a diagram shows, and that as ASCII text."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from knightfast._squares import NAMES, members
 class Scene(NamedTuple):
     """A board and everything on it. Squares are numbers, and pieces are FEN letters."""
 
-    walk: Sequence[int]
-    blocked: int
+    walk: Sequence[int] = ()
+    blocked: int = 0
     pieces: Mapping[int, str] = {}
     distances: Mapping[int, int] = {}
     flipped: bool = False
@@ -81,9 +80,3 @@ class Scene(NamedTuple):
                 cell = number + ("#" if square in shaded else "") or "."
             cell += "+" if len(landings) > 1 else ""
             yield f"[{cell}]" if square in marked else f"({cell})" if landings else cell
-
-
-def board_fen(pieces: Mapping[int, str]) -> str:
-    """Return the board field of a FEN."""
-    letters = "/".join("".join(pieces.get(at, ".") for at in row) for row in Scene([], 0).rows())
-    return re.sub(r"\.+", lambda gap: str(len(gap[0])), letters)

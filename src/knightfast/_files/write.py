@@ -16,6 +16,7 @@ from knightfast._files import batches
 from knightfast._files.batches import LINE, ORIGINAL, Source, as_text, concatenated, suffix_of
 from knightfast._native import join_cells
 from knightfast._outputs import Sink, is_same_file, replacing
+from knightfast._workers import in_groups
 
 _FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet"}
 _FORMATS |= dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
@@ -119,14 +120,10 @@ class _Parquet(Writer):
 
     def write(self, parts: Iterable[Any], sink: Any) -> None:
         file = pq.ParquetWriter(sink, self._schema)
-        group, size = [], 0
-        for part in parts:
-            group.append(part)
-            size += part.nbytes + 256 * part.num_columns  # even an empty array takes memory
-            if size > _ROW_GROUP_BYTES:
-                file.write_table(pa.Table.from_batches(group))
-                group, size = [], 0
-        file.write_table(pa.Table.from_batches(group, self._schema))
+        # Even an empty array takes memory.
+        for group in in_groups(parts, lambda p: p.nbytes + 256 * p.num_columns, _ROW_GROUP_BYTES):
+            file.write_table(pa.Table.from_batches(group))
+            group.clear()  # or it would stay in memory beside the next
         file.close()
 
 

@@ -97,12 +97,15 @@ class Grid:
 
         They are float64, with NaN for no route; or, as int32 or int64, -1.
         """
-        from knightfast._grid.arrays import distance_map
+        from knightfast._grid.arrays import result_array
 
         check_searchable(self._size, "distance_map")
         first = parse_point(start, "start", self._size)
         routes = GridRoutes(self._size, self._moves, self._tiles or _tiles_of(self._size, None))
-        return distance_map(routes, self._size, first, out, dtype)
+        found = result_array(self._size[::-1], out, dtype)
+        found.fill(float("nan") if found.dtype == float else -1)
+        routes.cover(first, found)
+        return found
 
     def distances(
         self,

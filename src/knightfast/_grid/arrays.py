@@ -76,28 +76,17 @@ def blocked_in(tiles: bytes, size: Point) -> NDArray[np.bool_]:
     return np.unpackbits(~rows, axis=1, count=size[0], bitorder="little").view(bool)
 
 
-def _result(shape: tuple[int, ...], out: Any, dtype: Any) -> Any:
+def result_array(shape: tuple[int, ...], out: Any, dtype: Any) -> NDArray[Any]:
     """Return the array to fill."""
     kind = np.dtype(getattr(out, "dtype", np.float64) if dtype is None else dtype)
     if kind not in (np.float64, np.int32, np.int64):
         raise TypeError(refusal("the result's dtype", "float64, int32 or int64", str(kind)))
     if out is None:
         return np.empty(shape, kind)
-    is_numpy = isinstance(out, np.ndarray)
-    if not (is_numpy and (out.dtype, out.shape) == (kind, shape) and out.flags["CA"]):
-        rule = f"a NumPy array of {kind} and of shape {shape}, contiguous and writeable"
-        raise (ValueError if is_numpy else TypeError)(refusal("out", rule, out))
-    return out
-
-
-def distance_map(
-    routes: GridRoutes, size: Point, start: Point, out: Any, dtype: Any
-) -> NDArray[Any]:
-    """Return the distance of every square."""
-    found: NDArray[Any] = _result(size[::-1], out, dtype)
-    found.fill(np.nan if found.dtype == np.float64 else -1)
-    routes.cover(start, found)
-    return found
+    if isinstance(out, np.ndarray) and (out.dtype, out.shape) == (kind, shape) and out.flags["CA"]:
+        return out
+    rule = f"a NumPy array of {kind} and of shape {shape}, contiguous and writeable"
+    raise (ValueError if isinstance(out, np.ndarray) else TypeError)(refusal("out", rule, out))
 
 
 def distances(
@@ -105,7 +94,7 @@ def distances(
 ) -> NDArray[Any]:
     """Return the distance of each pair of squares."""
     first, last = _parse_points(starts, "starts", size), _parse_points(ends, "ends", size)
-    found: NDArray[Any] = _result(np.broadcast(first, last).shape[:-1], out, dtype)
+    found = result_array(np.broadcast(first, last).shape[:-1], out, dtype)
     if routes.tiles or out is not None:  # so that neither another thread nor `out` changes them
         first, last = first.copy(), last.copy()
     table = np.atleast_1d(np.asarray(found))

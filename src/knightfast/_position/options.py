@@ -17,5 +17,3 @@ class HasUci(Protocol):
 
 Avoid: TypeAlias = Literal["occupied", "pawns", "attacked", "losing"]
 Side: TypeAlias = Literal["white", "black", "w", "b"] | bool
-Rules: TypeAlias = tuple[object, object, object, object]
-"""avoid, capture, safe_end and legal."""

@@ -1,14 +1,15 @@
 """Knight routes in a real position."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from knightfast._errors import refusal
 from knightfast._native import Board, read_board
 from knightfast._paths import Route, every_path, first_path, path_count, second_squares
-from knightfast._position.options import Avoid, HasFen, HasUci, Rules, Side
+from knightfast._position.options import Avoid, HasFen, HasUci, Side
 from knightfast._squares import NAMES, Mask, MaskLike, SquareLike, mask, members, names_of
-from knightfast._visit import Itinerary
+from knightfast._visit import walk_or_gap
 from knightfast.core import _mask_route
 
 _STATES: tuple[Literal["free", "pinned", "in check"], ...] = ("free", "pinned", "in check")
@@ -205,7 +206,7 @@ class Position:
         order given or, with `any_order`, in the best one.
         """
         blocked, landings = self._board.terrain(knight, (avoid, False, True, legal))
-        walk = Itinerary(knight, stops, self.blocked(knight, avoid=avoid), any_order).walk()
+        walk, _ = walk_or_gap(knight, stops, self.blocked(knight, avoid=avoid), any_order)
         if walk is None or mask(set(walk[1:-1])) & blocked or not mask(walk[-1:]) & landings:
             return None  # under a pin or a check, only a single move can be legal
         return walk
@@ -233,12 +234,11 @@ class Position:
             for square, white, state, mobility, reach, moves in entries
         ]
 
-    def _routes(
-        self, target: object, knight: object, side: object, rules: Rules
-    ) -> dict[int, Route]:
+    def _routes(self, *question: Any) -> dict[int, Route]:
+        """Return the route of each of the best knights. The arguments are `Board.best`'s."""
         return {
             origin: _mask_route(1 << origin, ends, blocked)
-            for origin, ends, blocked in self._board.best(target, knight, side, rules)
+            for origin, ends, blocked in self._board.best(*question)
         }
 
 
@@ -261,3 +261,9 @@ def pieces_of(position: Position) -> dict[int, str]:
     masks = position._board.pieces()
     found = {square: letter for letter, bits in masks.items() for square in members(bits)}
     return dict(sorted(found.items()))
+
+
+def board_fen(pieces: Mapping[int, str]) -> str:
+    """Return the board field of a FEN, given the letter on each occupied square."""
+    ranks = ("".join(pieces.get(8 * y + x, ".") for x in range(8)) for y in reversed(range(8)))
+    return re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(ranks))

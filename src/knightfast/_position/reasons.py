@@ -4,11 +4,10 @@ No rule of chess is written here. Each fact comes from asking the rules again, w
 waived or with the board altered.
 """
 
-import re
 from typing import Any
 
 from knightfast._native import IN_CHECK, NO_KNIGHT, NO_TARGET, PINNED
-from knightfast._position.position import Position, pieces_of
+from knightfast._position.position import Position, board_fen, pieces_of
 from knightfast._squares import NAMES, NUMBERS, Mask
 
 PIECES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
@@ -100,7 +99,5 @@ def _attackers(position: Position, knight: str, square: str, avoid: str = "attac
 
 
 def _may_land(pieces: dict[int, str], knight: str, square: str, avoid: str) -> bool:
-    ranks = ("".join(pieces.get(8 * y + x, ".") for x in range(8)) for y in reversed(range(8)))
-    fen = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(ranks))
-    _, landings = Position(fen)._board.terrain(knight, (avoid, True, True, False))
+    _, landings = Position(board_fen(pieces))._board.terrain(knight, (avoid, True, True, False))
     return bool(landings >> NUMBERS[square] & 1)

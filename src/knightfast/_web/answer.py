@@ -19,8 +19,6 @@ def answer(boxes: Mapping[str, str]) -> dict[str, Any]:
     practising = bool(boxes.get("practice"))
     heat = question.distances if boxes.get("heat") and not practising else None
     scene = Scene(
-        walk=[],
-        blocked=0,
         pieces=parse_pieces(question.position),
         distances=parse_distances(heat),
         flipped=bool(boxes.get("flip")),

@@ -16,6 +16,7 @@ _LICHESS = re.compile(
     r"(?P<text>[^?#]+)[^#]*#?(?P<ply>.*)"
 )
 _FEN = re.compile(r"position\b|fen\b|startpos|[^\s{\[.]*/", re.IGNORECASE)
+_ESCAPES = str.maketrans({'"': r"\"", "\\": r"\\"})  # in the value of a tag
 
 
 def read(text: str, ply: str) -> tuple[Position, "Game | None"]:
@@ -67,14 +68,12 @@ class Game:
         players = " \N{EN DASH} ".join(tags[side] or "?" for side in ("White", "Black"))
         if (first := chunk.fens()[0]) != games.replay([""]).fens()[0]:
             tags["FEN"] = first
-        header = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items() if value]
+        header = [
+            f'[{name} "{value.translate(_ESCAPES)}"]' for name, value in tags.items() if value
+        ]
         return {
             "players": players if tags["White"] or tags["Black"] else "",
             "moves": moves,
             "ply": self._ply,
             "pgn": " ".join([*header, *sans, "*"]),  # all that the address needs
         }
-
-
-def _escaped(tag: str) -> str:
-    return re.sub(r'["\\]', r"\\\g<0>", tag)

@@ -1,17 +1,7 @@
 // What each click, drag and key does to the question. The rules of chess are all in the server.
 
 import { watchBoard } from "./board.js";
-import {
-  answer,
-  boxes,
-  enableControls,
-  fill,
-  form,
-  hasPosition,
-  MAX_TEXT,
-  take,
-  tool,
-} from "./turns.js";
+import { answer, boxes, fill, form, hasPosition, MAX_TEXT, take, tool } from "./turns.js";
 
 const EXAMPLE = "?start=g2&end=a8";
 const VIEWS = ["heat", "flip", "hint"]; // the controls that leave the question as it is
@@ -121,7 +111,6 @@ boxes.clear.addEventListener("click", () => tool.value = "start");
 form.onsubmit = (event) => event.preventDefault();
 form.oninput = ({ target }) => {
   if (target.form !== form) return;
-  enableControls();
   take(() => changed(target.name), {
     typedIn: target.type.startsWith("text") ? target.name : null,
   });

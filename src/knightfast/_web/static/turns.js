@@ -60,7 +60,7 @@ function toQuery() {
 }
 
 // A position brings its own obstacles and rules, and a heat map would give a practice away.
-export function enableControls() {
+function enableControls() {
   const practising = boxes.practice.checked;
   boxes.rules.disabled = !hasPosition();
   boxes.blocked.disabled = form.querySelector("[value=blocked]").disabled = hasPosition();
@@ -70,6 +70,7 @@ export function enableControls() {
   if (tool.value === "blocked" && hasPosition()) tool.value = "end";
   if (tool.value === "move" && !practising) tool.value = "end";
 }
+form.addEventListener("input", enableControls); // at once, even while an answer is awaited
 
 // A failure is an answer too, without a board.
 async function ask() {
