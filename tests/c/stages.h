@@ -1,6 +1,5 @@
 /* Checks a kernel's reading and rules: against the plain reader, and against the public header. */
 #include "oracle.h"
-#include "read/boards.h"
 #include "read/fen.h"
 #include "rules/answers.h"
 

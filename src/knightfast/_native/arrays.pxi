@@ -1,9 +1,6 @@
 # Scratch memory, and NumPy arrays in any layout, which NumPy's iterator reads.
 # `cimport numpy` would import NumPy with this module, so its C API is declared here.
 
-from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
-
-
 cdef extern from "numpy/arrayobject.h" nogil:
     enum:
         NPY_ITER_READONLY, NPY_ITER_CONTIG, NPY_ITER_ALIGNED, NPY_ITER_NBO

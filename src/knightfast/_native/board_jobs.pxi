@@ -10,10 +10,6 @@ cdef class PlayingJob(Job):
 
     cdef int plies
 
-    cdef kf_role role_of(self, int index, tuple values) noexcept:
-        role = self.form.roles[index]
-        return KF_POSITION_TO_PLAY if role == KF_POSITION and values[MOVES_AT] is not None else role
-
     cdef int prepare(self) except -1:
         """Refuse what is wrong whatever the columns hold, even under errors="coerce"."""
         cdef bint is_one_board = self.columns[FENS_AT] == NULL

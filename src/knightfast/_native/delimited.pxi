@@ -4,10 +4,6 @@
 # or a line end. Any other quote is an ordinary character. The usual parsers, Arrow's among them,
 # let a stray quote run on over the rows below.
 
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from libc.string cimport memchr, strcspn
-
-
 cdef struct SplitRow:
     int32_t cells, end, lines  # the cells, bytes and lines up to this row's end
     int32_t is_filled, has_open_quote

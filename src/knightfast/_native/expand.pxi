@@ -3,18 +3,6 @@
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 
 
-cdef extern from "read/setup.h" nogil:
-    enum:
-        KF_MAX_WRITTEN
-
-    bint kf_play(kf_game *game, uint16_t move)
-    bint kf_expand_game(
-        kf_board board, const uint16_t *moves, const int32_t *plies, size_t count, kf_board *boards
-    )
-    size_t kf_write_game(const kf_game *game, char *out)
-    size_t kf_write_san(const kf_game *game, uint16_t move, char *out)
-
-
 @cython.final
 cdef class Walk(Column):
     """Some rows of some games; all their positions if `rows` is None. Then it is also a column,
@@ -36,16 +24,15 @@ cdef class Walk(Column):
         self.moves = <const uint16_t *>self.hold(games.moves, "u2")
         self.firsts = <const int64_t *>self.hold(games.firsts, "i8")
         self.sizes = <const int64_t *>self.hold(games.sizes, "i8")
-        cdef int64_t *before = <int64_t *>self.hold(numpy().empty(self.game_count, "i8"), "i8")
+        self.rows_before = <const int64_t *>self.hold(games.sizes.cumsum() - games.sizes, "i8")
         cdef kf_span *starts = <kf_span *>self.hold(numpy().empty(2 * self.game_count, "p"), "p")
         cdef list fens = games.starts.tolist()
         cdef Py_ssize_t game, length
         for game in range(self.game_count):
             starts[game].start = PyUnicode_AsUTF8AndSize(fens[game], &length)
             starts[game].upto = starts[game].start + length
-            before[game] = self.length
             self.length += self.sizes[game]
-        self.starts, self.rows_before = starts, before
+        self.starts = starts
         self.held.append(fens)
         if rows is not None:
             self.length = len(rows.owners)

@@ -1,16 +1,15 @@
 # Games: PGN, or a column of games, to checked moves.
 
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.mem cimport PyMem_RawCalloc
-
-
-cdef extern from "read/pgn.h" nogil:
+cdef extern from "read/pgn.h" nogil:  # and what it includes, for tags.pxi and expand.pxi too
     enum:
-        KF_MAX_GAME, KF_MAX_PLIES, KF_SOUGHT
+        KF_MAX_GAME, KF_MAX_PLIES, KF_MAX_WRITTEN, KF_SOUGHT
 
     ctypedef struct kf_span "kf_text":
         const char *start "from"
         const char *upto
+
+    ctypedef struct kf_tag:
+        kf_span name, value
 
     ctypedef struct kf_game:
         kf_board board
@@ -54,6 +53,13 @@ cdef extern from "read/pgn.h" nogil:
     size_t kf_read_pgn(kf_chunk *chunk, kf_pgn_part part, kf_place *place)
     void kf_replay(kf_chunk *chunk, kf_span text, kf_span fen)
     bint kf_set_up(kf_game *game, kf_span fen, kf_fault *fault)
+    bint kf_next_tag(kf_span *tags, kf_tag *tag)
+    bint kf_play(kf_game *game, uint16_t move)
+    bint kf_expand_game(
+        kf_board board, const uint16_t *moves, const int32_t *plies, size_t count, kf_board *boards
+    )
+    size_t kf_write_game(const kf_game *game, char *out)
+    size_t kf_write_san(const kf_game *game, uint16_t move, char *out)
 
 
 MAX_GAME, MAX_PLIES, MOST_SOUGHT = KF_MAX_GAME, KF_MAX_PLIES, KF_SOUGHT
@@ -93,7 +99,9 @@ cdef class GameReader:
         With a list of tags' names (bytes), games are only found. Return them, where they end, their
         lines, the next place, the file's kf_results, and whether more may follow.
         """
-        cdef kf_pgn_part part = part_of(text, start, stop, is_last)
+        if not start <= stop <= <size_t>len(text):
+            raise IndexError("start and stop must lie in the text")
+        part = kf_pgn_part(<const char *>text + start, stop - start, len(text) - start, is_last)
         cdef kf_place here = place or kf_place(False, False, 0, 0)
         cdef size_t used, lines
         self.begin()
@@ -113,22 +121,22 @@ cdef class GameReader:
     def check(self, bytes text not None, size_t start, bint is_last, table):
         """Read in full some games that `read` has found from `start` on. Return their chunks."""
         cdef const GameRow *games = <const GameRow *>PyArray_BYTES(raw(table))
-        cdef Py_ssize_t row = 0, rows = len(table)
-        cdef kf_pgn_part whole = part_of(text, 0, 0, is_last), part = whole
+        cdef const char *first = text
+        cdef Py_ssize_t at, row = 0, rows = len(table), length = len(text)
+        cdef kf_pgn_part part
         cdef kf_place place
         cdef list chunks = []
         while row < rows:
             self.begin()
             with nogil:
                 while row < rows and not kf_chunk_is_full(self.chunk):
-                    part.text = whole.text + games[row].start
-                    part.length = whole.length - games[row].start
-                    part.stop = games[row].stop - games[row].start
+                    at = games[row].start
+                    part = kf_pgn_part(first + at, games[row].stop - at, length - at, is_last)
                     place = kf_place(False, False, 0, 0)
                     self.chunk.results = games[row].results
                     kf_read_pgn(self.chunk, part, &place)
                     row += 1
-            chunks.append(self.end(text, whole.text + start))
+            chunks.append(self.end(text, first + start))
         return chunks
 
     cdef int replay(self, kf_cell text, kf_cell fen, const kf_board *board) except -1 nogil:
@@ -209,9 +217,6 @@ cdef class ReplayJob(Job):
 
     cdef object lend_reader, collect
 
-    cdef kf_role role_of(self, int index, tuple values) noexcept:
-        return KF_POSITION_TO_PLAY if index else KF_MOVES
-
     cdef int prepare(self) except -1:
         self.slab_rows, self.slabs_in_a_task = min(self.slab_rows, BOARD_ROWS), 1
         return 0
@@ -246,12 +251,6 @@ def replay(Form form, tuple values, lend_reader, collect, workers):
     cdef ReplayJob job = ReplayJob.__new__(ReplayJob)
     job.lend_reader, job.collect = lend_reader, collect
     job.answer(form, values, RAISE, workers)
-
-
-cdef kf_pgn_part part_of(bytes text, size_t start, size_t stop, bint is_last) except *:
-    if not start <= stop <= <size_t>len(text):
-        raise IndexError("start and stop must lie in the text")
-    return kf_pgn_part(<const char *>text + start, stop - start, len(text) - start, is_last)
 
 
 cdef inline kf_span span_of(kf_cell cell) noexcept nogil:

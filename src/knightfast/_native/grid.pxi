@@ -1,9 +1,5 @@
 # Boards of any size. knightfast._grid has checked every square, size and array that comes here.
 
-from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.stdint cimport INT32_MAX
-from libc.stdlib cimport free
-
 cdef extern from "grid/empty.h" nogil:
     enum: KF_GRID_UNFINISHED
 

@@ -18,7 +18,7 @@ cdef double ALONE = 0.0002, SHARE = 0.001  # seconds: before threads may start, 
 
 cdef tuple ROLES = (  # in the order of kf_role
     "square", "square or negative", "square or blank", "side", "turn", "mask", "blocked", "target",
-    "target mask", "moves", "position",
+    "target mask", "moves", "position", "position to play",
 )
 cdef object ONE = 1, RAISE = "raise"
 
@@ -116,9 +116,6 @@ cdef class Job:
     def __cinit__(self):
         self.unused, self.slabs_in_a_task = -1, SLABS_IN_A_TASK
 
-    cdef kf_role role_of(self, int index, tuple values) noexcept:
-        return self.form.roles[index]
-
     cdef int prepare(self) except -1:
         """Look at the arguments, before any row is read."""
         return 0
@@ -161,7 +158,9 @@ cdef class Job:
         self.held, self.shape, self.rows, self.slab_rows = [], (), 1, INTEGER_ROWS
         cdef bint is_one_shape = True
         for index in range(self.form.argument_count):
-            name, role = (<tuple>self.form.arguments[index])[0], self.role_of(index, values)
+            name, role = (<tuple>self.form.arguments[index])[0], self.form.roles[index]
+            if role == KF_POSITION and values[MOVES_AT] is not None:
+                role = KF_POSITION_TO_PLAY
             self.names[index], self.roles[index] = <PyObject *>name, role
             value = self.form.column_or_constant(index, values[index])
             if isinstance(value, Column):

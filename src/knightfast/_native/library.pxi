@@ -1,11 +1,15 @@
 # What the files of the extension share: the C library in _c/, and a few imports.
 
 cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree, PyMem_RawRealloc
 from cpython.object cimport PyObject
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport getenv
-from libc.string cimport memcpy, memset, strcmp
+from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free, getenv
+from libc.string cimport memchr, memcmp, memcpy, memset, strcmp, strcspn
+
+from knightfast.core cimport *  # the declarations of the two public headers
 
 from knightfast._errors import as_integer, is_bool, parse_choice, parse_flag, refusal, shown
 
@@ -48,13 +52,12 @@ cdef extern from "board.h" nogil:
     uint64_t kf_side_pieces(const kf_board *board, int side)
     uint64_t kf_occupied(const kf_board *board)
     void kf_spoil(kf_board *board, const kf_fault *fault)
+    void kf_spoil_at(kf_board *board, int code, uint64_t squares)
     kf_fault kf_fault_of(const kf_board *board)
+    void kf_read_bitboards(const uint64_t *pieces, int turn, kf_board *board)
 
 
 cdef extern from "kernel.h" nogil:
-    enum:
-        KF_MAX_PATH
-
     ctypedef struct kf_columns:
         const uint8_t *start
         const uint8_t *end
@@ -116,18 +119,9 @@ cdef extern from "read/reader.h" nogil:
     bint kf_play_moves(kf_board *board, kf_cell fen, kf_cell moves, int plies, kf_fault *fault)
 
 
-cdef extern from "read/boards.h" nogil:
-    void kf_read_bitboards(const uint64_t *pieces, int turn, kf_board *board)
-    void kf_spoil_at(kf_board *board, int code, uint64_t squares)
-
-
 cdef extern from "rules/answers.h" nogil:
     enum:
-        KF_UNREACHABLE, KF_INVALID, KF_NO_KNIGHT, KF_NO_TARGET, KF_FREE, KF_PINNED, KF_IN_CHECK
-        KF_AVOID_OCCUPIED, KF_AVOID_PAWNS, KF_AVOID_ATTACKED, KF_AVOID_LOSING, KF_FACTS
-
-    ctypedef struct kf_rules:
-        int avoid, capture, safe_end, legal
+        KF_INVALID, KF_NO_KNIGHT, KF_NO_TARGET, KF_FREE, KF_PINNED, KF_IN_CHECK, KF_FACTS
 
     ctypedef struct kf_knights:
         size_t count
@@ -156,20 +150,11 @@ cdef extern from "rules/answers.h" nogil:
         int8_t *facts
         size_t stride
 
-    ctypedef struct kf_position:
-        pass
-
-    ctypedef struct kf_terrain:
-        uint64_t blocked, landings
-
     int kf_internal_lowest(uint64_t mask)
     uint64_t kf_internal_bit(int square)
-    uint64_t kf_reachable(uint64_t starts, uint64_t blocked, int within)
-    uint64_t kf_next_squares(int start, uint64_t ends, uint64_t blocked)
     void kf_internal_trace(int start, int end, uint64_t blocked, int distance, int8_t *out)
     int64_t kf_internal_tally(int start, int end, uint64_t blocked, int distance)
     kf_position kf_position_of(const kf_board *board)
-    kf_terrain kf_knight_terrain(const kf_position *position, int knight, kf_rules rules)
     bint kf_choose_knights(const kf_board *, int knight, int side, uint64_t *chosen, kf_fault *)
     uint64_t kf_target_squares(const kf_board *board, int side, kf_target target)
     void kf_answer_positions(

@@ -1,15 +1,5 @@
 # The tags of games, from the text in which they are written.
 
-from libc.string cimport memcmp
-
-
-cdef extern from "read/reader.h" nogil:
-    ctypedef struct kf_tag:
-        kf_span name, value
-
-    bint kf_next_tag(kf_span *tags, kf_tag *tag)
-
-
 cdef struct TagPlace:
     int64_t game, name, start, stop  # the last two are its value's
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import knightfast._native as native
 from knightfast._errors import BadRows
-from knightfast.batch._boards import boards, column_of
+from knightfast.batch._boards import boards
 from knightfast.batch._forms import COUNT, DISTANCE, PATH, POSITION, ROUTE, SQUARE, ColumnLike, form
 from knightfast.batch._positions import position_report
 from knightfast.batch._reports import PositionReport
@@ -39,7 +39,7 @@ def routes(
 def positions(fens: ColumnLike, target: ColumnLike, *, bad: BadRows, **how: Any) -> Answers:
     """Search from each position's best knight."""
     asked = form(POSITION, DISTANCE, SQUARE, *_traces(how))
-    values = column_of(fens), how.get("moves"), target, how.get("knight"), how.get("side")
+    values = fens, how.get("moves"), target, how.get("knight"), how.get("side")
     flags = (how.get(rule, True) for rule in ("capture", "safe_end", "legal"))
     rules = native.parse_rules(how.get("avoid", "occupied"), *flags)
     return Answers(*native.positions(asked, values, how.get("plies"), rules, bad, 1, np.int8))

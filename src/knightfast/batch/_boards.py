@@ -142,7 +142,7 @@ class Boards:
             raise error(refusal("letters", f"some of {native.LETTERS!r}", letters))
         return native.pieces(self._rows, letters)
 
-    def _column(self) -> native.Column:
+    def _native_boards(self) -> native.Column:
         return native.ArrayColumn(self._rows.view(_WHOLE))
 
 
@@ -159,7 +159,7 @@ class BoardsOfGames(Boards):
     def _rows(self) -> NDArray[np.void]:  # type: ignore[override]
         return self._walk.boards().view(BOARD)
 
-    def _column(self) -> native.Column:
+    def _native_boards(self) -> native.Column:
         return self._walk
 
 
@@ -172,12 +172,7 @@ def boards(
     workers: int = 1,
 ) -> Boards:
     """Read a column of FENs, Positions or board objects, after at most `plies` of the `moves`."""
-    return Boards._of(native.boards(_FROM_FENS, (column_of(fens), moves), plies, errors, workers))
-
-
-def column_of(fens: object) -> object:
-    """Return a Boards as the extension takes it, and anything else as it is."""
-    return fens._column() if isinstance(fens, Boards) else fens
+    return Boards._of(native.boards(_FROM_FENS, (fens, moves), plies, errors, workers))
 
 
 def _masks_of(codes: Any) -> NDArray[np.uint64]:

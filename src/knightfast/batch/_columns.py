@@ -34,6 +34,8 @@ def adapt(name: str, role: str, value: Any) -> Any:
     """Return a Column for a value that is one; any other stands for every row."""
     if value is None or isinstance(value, str | int | bytes | bytearray | np.generic | Column):
         return value
+    if role == "position" and hasattr(type(value), "_native_boards"):  # a Boards
+        return value._native_boards()
     if isinstance(value, np.ndarray):
         return _of_array(name, role, value) if value.ndim else value[()]
     if isinstance(value, Sequence) and not isinstance(value, memoryview | array):

@@ -8,7 +8,6 @@ from numpy.typing import DTypeLike, NDArray
 import knightfast.batch._forms as gives
 from knightfast._native import Form, parse_dtype, positions
 from knightfast._position.options import Avoid
-from knightfast.batch._boards import column_of
 from knightfast.batch._forms import POSITION, ColumnLike, Errors, form
 from knightfast.batch._reports import Joiner, PositionReport
 
@@ -134,7 +133,7 @@ def position_targets(
     workers: int = 1,
 ) -> NDArray[np.uint64]:
     """Return the mask of the squares that a target means in each position; 0 for a bad row."""
-    values, any_rules = (column_of(fens), moves, target, None, side), ("occupied", 1, 1, 1)
+    values, any_rules = (fens, moves, target, None, side), ("occupied", 1, 1, 1)
     return positions(_TARGETS[0], values, plies, any_rules, errors, workers)[-1]
 
 
@@ -191,5 +190,5 @@ def _call(
     if (target is None) == (mask is None):
         raise TypeError("give exactly one of target and target_mask")
     if target is None:
-        return forms[1], (column_of(fens), moves, mask, *who)
-    return forms[0], (column_of(fens), moves, target, *who)
+        return forms[1], (fens, moves, mask, *who)
+    return forms[0], (fens, moves, target, *who)

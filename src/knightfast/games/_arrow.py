@@ -13,6 +13,7 @@ from knightfast._errors import refusal, shown
 from knightfast.games._chunk import Chunk, move_names
 from knightfast.games._tags import RATINGS, Column, Texts, as_number
 
+_TEXT = pa.large_string()  # whose offsets are those of a Texts
 _MOST_REPEATED = 1 << 30  # bytes of one tag in an array, and so in the rows of one game
 
 
@@ -64,8 +65,8 @@ def _pieces(letters: NDArray[np.str_]) -> Any:
 
 
 def _written(parts: Iterable[Texts]) -> Any:
-    arrays = [_array_of(part, np.diff(part.offsets) > 0).cast(pa.string()) for part in parts]
-    return pa.chunked_array(arrays, pa.string())
+    arrays = (array_of(_TEXT, np.diff(part.offsets) > 0, part.offsets, part.data) for part in parts)
+    return pa.chunked_array([array.cast(pa.string()) for array in arrays], pa.string())
 
 
 def _file(chunk: Chunk) -> Any:
@@ -75,13 +76,9 @@ def _file(chunk: Chunk) -> Any:
 
 def values_of(tag: Column) -> Any:
     """Return a tag's values as an array of large strings."""
-    if isinstance(tag.values, Texts):
-        return _array_of(tag.values, np.arange(len(tag.values)) > 0)
-    return pa.array(tag.values, pa.large_string())
-
-
-def _array_of(texts: Texts, is_there: NDArray[np.bool_]) -> Any:
-    return array_of(pa.large_string(), is_there, texts.offsets, texts.data)
+    if isinstance(texts := tag.values, Texts):
+        return array_of(_TEXT, np.arange(len(texts)) > 0, texts.offsets, texts.data)
+    return pa.array(texts, _TEXT)
 
 
 def array_of(kind: Any, is_there: NDArray[np.bool_], *data: Any, children: Any = None) -> Any:

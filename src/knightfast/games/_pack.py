@@ -47,5 +47,5 @@ def pack(
     if any(is_same_file(path, each) for each in files_of(source, SUFFIXES)):
         raise ValueError(f"{path} is one of the sources; pack into another file, or another folder")
     with needs_extra("files", "packing games"):
-        from knightfast.games._packer import write_packed
+        from knightfast.games._packed import write_packed
     return Packed(*write_packed(Reading(found, options), path))

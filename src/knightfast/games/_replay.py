@@ -9,14 +9,13 @@ import knightfast._native as native
 from knightfast._errors import refusal
 from knightfast._inputs import Encoding
 from knightfast._position.position import Position
-from knightfast.batch._boards import column_of
 from knightfast.batch._columns import adapt
 from knightfast.batch._forms import ColumnLike, Errors, form
 from knightfast.games._chunk import Chunk
 from knightfast.games._games import Checked, Games
 from knightfast.games._options import At, Options
 
-_FORM = form({"movetexts": "moves", "fens": "position"})
+_FORM = form({"movetexts": "moves", "fens": "position to play"})
 
 
 def replay(
@@ -59,7 +58,7 @@ def check_rows(movetexts: ColumnLike, fens: ColumnLike, options: Options) -> Gam
 def _column(name: str, role: str, value: Any) -> native.Column:
     if role == "moves" and isinstance(value, list | tuple):
         return native.ObjectColumn(value)  # an item that is a list is one game, and no dimension
-    column = adapt(name, role, column_of(value))
+    column = adapt(name, role, value)
     if isinstance(column, native.Column):
         if len(column.shape) != 1:
             raise ValueError(refusal(name, "a column of one dimension", column.shape))

@@ -5,7 +5,7 @@ from __future__ import annotations  # or each new Tags would evaluate its functi
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -61,13 +61,7 @@ class Tags:
     """`names` lists the tags that any game has; `load` takes a name in lower case."""
 
     def __init__(self, names: Callable[[], list[str]], load: Callable[[str], Column]) -> None:
-        self._names, self._load = names, load
-
-    def names(self) -> list[str]:
-        return self._names()
-
-    def load(self, name: str) -> Column:
-        return self._load(name)
+        self.names, self.load = names, load
 
     def __getitem__(self, name: str) -> Column:
         """Return a tag, whose name may be in any case; or one of DERIVED."""
@@ -109,7 +103,7 @@ class PairedTags(Tags):
     """The tags of so many games, as pairs of a name and a value. Of two alike, the later counts."""
 
     def __init__(self, count: int, find: Callable[[], Pairs]) -> None:
-        self._count, self._find = count, find
+        self._count, self._pairs = count, cache(find)
 
     @classmethod
     def of_pgn(cls, text: bytes, sizes: NDArray[np.int64], encoding: Encoding) -> Self:
@@ -122,22 +116,18 @@ class PairedTags(Tags):
 
         return cls(len(sizes), find)
 
-    @cached_property
-    def _pairs(self) -> Pairs:
-        return self._find()
-
     def names(self) -> list[str]:
-        return self._pairs[0]
+        return self._pairs()[0]
 
     def load(self, name: str) -> Column:
-        names, games, name_codes, values_of = self._pairs
+        names, games, name_codes, values_of = self._pairs()
         (chosen,) = np.array([each.lower() == name for each in names], bool)[name_codes].nonzero()
         codes = np.zeros(self._count, np.intp)
         codes[games[chosen]] = np.arange(1, len(chosen) + 1)
         return Column(codes, values_of(chosen))
 
     def written(self, count: int) -> tuple[list[str], Column]:
-        (spellings, games, name_codes, values_of), names = self._pairs, self._distinct_names()
+        (spellings, games, name_codes, values_of), names = self._pairs(), self._distinct_names()
         row_of = {name.lower(): row for row, name in enumerate(names)}
         rows = np.array([row_of[name.lower()] for name in spellings], np.intp)
         codes = np.zeros((len(names), count), np.intp)

@@ -112,8 +112,10 @@ void kf_read_notes(kf_text comment, int side, kf_notes *notes) {
 }
 
 const char *kf_read_comment(const char *at, const char *end, int side, kf_notes *notes) {
-    const char *const upto = kf_comment_end(at, end);
-    if (!upto) return at;
+    const char *const open = memchr(at + 1, '{', (size_t)(end - at - 1));
+    const char *const close = memchr(at, '}', (size_t)((open ? open : end) - at));
+    if (!close) return at;
+    const char *const upto = close + 1;
 
     /* Lichess's analysed games have an evaluation, and then a clock. */
     const char *const clock =

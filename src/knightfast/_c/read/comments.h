@@ -15,15 +15,8 @@ typedef struct {
 /* Fills in what is still missing, from a comment with its braces. `side` has just moved. */
 void kf_read_notes(kf_text comment, int side, kf_notes *notes);
 
-/* The end of the comment that opens at `at`; NULL unless it is closed before another brace opens.
- */
-static inline const char *kf_comment_end(const char *at, const char *end) {
-    const char *const open = memchr(at + 1, '{', (size_t)(end - at - 1));
-    const char *const close = memchr(at, '}', (size_t)((open ? open : end) - at));
-    return close ? close + 1 : NULL;
-}
-
-/* Reads such a comment into empty notes, and returns its end; for any other it returns `at`. */
+/* Reads the comment that opens at `at` into empty notes, and returns its end. It returns `at`
+ * unless the comment is closed before another brace opens. */
 const char *kf_read_comment(const char *at, const char *end, int side, kf_notes *notes);
 
 #define KF_PLAIN_CLOCK 17

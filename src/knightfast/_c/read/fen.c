@@ -84,14 +84,10 @@ static bool check_pocket(kf_text pocket, kf_fault *fault) {
 
 /* Whether the 16 bytes before `end` hold a v, as "moves" does and no field of a FEN. */
 static bool ends_with_a_v(const char *end) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    uint64_t words[2], found = 0;
+    const uint64_t lower = 0x20 * KF_EACH_BYTE;
+    uint64_t words[2];
     memcpy(words, end - sizeof words, sizeof words);
-    for (int index = 0; index < 2; index++) {
-        const uint64_t zero_for_v = (words[index] | 0x20 * ones) ^ 'v' * ones;
-        found |= (zero_for_v - ones) & ~zero_for_v;
-    }
-    return found & 0x80 * ones;
+    return kf_first_equal(words[0] | lower, 'v') | kf_first_equal(words[1] | lower, 'v');
 }
 
 /* Returns the end of the side to move, or NULL for a fault. */

@@ -25,13 +25,10 @@ static inline bool is_blank(kf_cell cell) {
     return text.from == text.upto;
 }
 
-static inline int square_named(kf_text text) {
-    return text.upto - text.from == 2 ? kf_named_square(text.from) : -1;
-}
-
 static inline bool read_square(kf_cell cell, uint8_t *out, kf_fault *fault) {
     if (cell.tag >= 0) {
-        const int square = square_named(cell.tag == 2 ? kf_text_of(cell) : stripped(cell));
+        const kf_text name = cell.tag == 2 ? kf_text_of(cell) : stripped(cell);
+        const int square = name.upto - name.from == 2 ? kf_named_square(name.from) : -1;
         *out = (uint8_t)square;
         return square >= 0 || refuse(fault, KF_BAD_NAME);
     }
