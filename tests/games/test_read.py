@@ -392,3 +392,13 @@ def test_replay_begins_where_fens_says():
     assert len(games.replay("e4", fens=batch.boards(["startpos"] * 3))) == 6
     with pytest.raises(ValueError, match="of one length"):
         games.replay(["", ""], fens=[fen] * 3)
+
+
+@pytest.mark.parametrize("valid", [[], [""], ["1. e4 e5 2. Nf3", "1. Nc3"]])
+def test_boards_broadcast_among_invalid_games(valid):
+    chunk = games.replay(["1. Ke2", *valid, *["1. Ke2"] * 5000], errors="coerce")
+    targets = np.arange(2000)[:, None] % 64
+    found = batch.position_distance(chunk.boards, targets, dtype=np.int8)
+    expected = batch.position_distance(list(chunk.fens()), targets, dtype=np.int8)
+    assert found.distance.shape == (2000, len(chunk))
+    assert np.array_equal(found, expected)

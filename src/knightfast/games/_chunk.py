@@ -79,7 +79,8 @@ class Chunk:
     @cached_property
     def boards(self) -> Boards:
         """The positions, for `batch.position_distance` and its like."""
-        return BoardsOfGames(native.Walk(self._games, None))
+        games, is_valid = self._games, self._games.sizes > 0  # the rest would slow a broadcast
+        return BoardsOfGames(native.Walk(games if is_valid.all() else games[is_valid], None))
 
     @cached_property
     def game(self) -> NDArray[np.int64]:
