@@ -119,11 +119,9 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").startswith("knightfast"):
             raise
-        raise ModuleNotFoundError(
-            f"{purpose} needs the '{extra}' extra ({error.name} is not installed): "
-            f"run {_command_that_adds(extra)} in the knightfast source folder",
-            name=error.name,
-        ) from None
+        fault = f"{purpose} needs the '{extra}' extra ({error.name} is not installed)"
+        advice = f"run {_command_that_adds(extra)} in the knightfast source folder"
+        raise ModuleNotFoundError(f"{fault}: {advice}", name=error.name) from None
 
 
 def _command_that_adds(extra: str) -> str:

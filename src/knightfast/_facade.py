@@ -2,17 +2,11 @@
 
 import os
 
+import knightfast._squares as squares
 import knightfast.core as core
 from knightfast._errors import parse_count
 from knightfast._paths import every_path, first_path, second_squares
-from knightfast._squares import (
-    MaskLike,
-    SquareLike,
-    names_of,
-    parse_blocked,
-    parse_ends,
-    parse_square,
-)
+from knightfast._squares import MaskLike, SquareLike, names_of
 from knightfast.core import _count_paths, _distance, _distance_map, _route
 
 __version__ = core._VERSION
@@ -68,14 +62,14 @@ def reachable(
     start: MaskLike, *, within: int | None = None, blocked: MaskLike | None = 0
 ) -> list[str]:
     """Return the squares that can be reached, in at most `within` moves; `start` included."""
-    starts, closed = parse_ends(start, "start"), parse_blocked(blocked)
+    starts, closed = squares.parse_ends(start, "start"), squares.parse_blocked(blocked)
     limit = -1 if within is None else parse_count(within, "within")
     return names_of(core.reachable(starts, closed, limit))
 
 
 def attacks(square: SquareLike) -> list[str]:
     """Return the squares that a knight on `square` attacks."""
-    return names_of(core.attacks(parse_square(square, "square")))
+    return names_of(core.attacks(squares.parse_square(square, "square")))
 
 
 def get_include() -> str:

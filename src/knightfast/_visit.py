@@ -3,19 +3,11 @@
 from collections.abc import Iterable, Set
 from typing import Any
 
+import knightfast._squares as squares
 from knightfast._errors import parse_flag, refusal
 from knightfast._facade import path
 from knightfast._native import MAX_STOPS, best_order
-from knightfast._squares import (
-    NAMES,
-    Mask,
-    MaskLike,
-    SquareLike,
-    is_bitboard,
-    parse_blocked,
-    parse_sequence,
-    parse_square,
-)
+from knightfast._squares import NAMES, Mask, MaskLike, SquareLike
 from knightfast.core import distance
 
 
@@ -23,15 +15,15 @@ def walk_or_gap(
     start: object, stops: object, blocked: object, any_order: object
 ) -> tuple[list[str] | None, tuple[str, str] | None]:
     """Return the walk, or else the ends of the first leg that has no route."""
-    first, squares = parse_square(start, "start"), parse_sequence(stops, "stops")
-    closed = Mask(parse_blocked(blocked) & ~(1 << first))
+    first, order = squares.parse_square(start, "start"), squares.parse_sequence(stops, "stops")
+    closed = Mask(squares.parse_blocked(blocked) & ~(1 << first))
     if parse_flag(any_order, "any_order"):
-        squares = _in_best_order(first, sorted(set(squares)), closed)
-    elif len(squares) > 1 and (isinstance(stops, Set) or is_bitboard(stops)):
+        order = _in_best_order(first, sorted(set(order)), closed)
+    elif len(order) > 1 and (isinstance(stops, Set) or squares.is_bitboard(stops)):
         advice = "a set has no order, so pass a list, or any_order=True"
         raise TypeError(refusal("stops", "a sequence of squares", stops, advice))
     walk = [NAMES[first]]
-    for stop in squares:
+    for stop in order:
         if not (leg := path(walk[-1], NAMES[stop], blocked=closed)):
             return None, (walk[-1], NAMES[stop])
         walk += leg[1:]

@@ -104,9 +104,7 @@ def test_the_base_install_is_light(wheel, tmp_path):
 def test_the_wheel_with_all_extras(full):
     full.assert_does_the_main_job()
     full.assert_answers_a_file()
-    assert not full.run(
-        full.python, "-c", "from knightfast._web.server import create_app as c; c()"
-    )
+    assert not full.run(full.python, "-c", "import knightfast._web.server")
 
 
 def test_from_a_git_url(source, tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ def test_this_machines_names_are_answered_on_any_port(client, host):
 
 
 def test_an_unknown_file_is_not_found(client):
-    assert client.get("app.py").status_code == 404
+    assert client.get("server.py").status_code == 404
 
 
 @pytest.mark.parametrize("route", ["", "answer"])

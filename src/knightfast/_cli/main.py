@@ -9,13 +9,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
-from knightfast._cli import batch, bench, grid, questions, small, studies
+from knightfast._cli import batch, bench, questions, small, studies
 from knightfast._cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, note
 from knightfast._errors import shown
 from knightfast._facade import __version__
 from knightfast._native import TARGETS
 
-COMMAND_MODULES = (questions, grid, batch, studies, small, bench)
+COMMAND_MODULES = (questions, batch, studies, small, bench)
 
 _LONGEST_MESSAGE = 200
 _EXAMPLES = """\

@@ -1,6 +1,8 @@
 """The subcommands that ask one question: route, visit, map and report."""
 
 import argparse
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Mapping
 from functools import reduce
 from itertools import pairwise
@@ -9,12 +11,11 @@ from typing import Any
 
 import knightfast._facade as facade
 from knightfast._cli import common
-from knightfast._cli.setting import add_position, read_position
-from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
-from knightfast._diagram.diagram import Diagram
+from knightfast._diagram.diagram import Diagram, parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
+from knightfast._errors import counted, refusal, shown
 from knightfast._native import parse_target
-from knightfast._position.position import board_fen
+from knightfast._position.position import Position, board_fen
 from knightfast._position.reasons import why_no_route
 from knightfast._squares import NAMES, mask, names_of, parse_ends, parse_sequence, parse_square
 from knightfast._visit import walk_or_gap
@@ -46,7 +47,7 @@ def register(commands: common.Commands) -> None:
         parser = common.add_command(commands, name, run, summary, usage=usage, epilog=epilog)
         parser.set_defaults(forms=forms)
         parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-        add_position(parser)
+        _add_position(parser)
         common.add_json(output := parser.add_mutually_exclusive_group())
         output.add_argument("--board", action="store_true", help="also draw the board")
         parser.add_argument("--svg", metavar="FILE", help="save a picture of the board")
@@ -65,8 +66,85 @@ def register(commands: common.Commands) -> None:
     add("report", _report, "facts about each knight of a position", _COLUMNS, "", "[TARGET]")
 
 
+def _add_position(parser: argparse.ArgumentParser) -> None:
+    """Declare --fen, --pgn, what goes with each, and the rule flags."""
+    add = common.add_rules(parser).add_argument
+    add("--fen", help="the position, in quotes, or startpos")
+    add("--moves", action="append", help='moves to play first: "e2e4 e7e5", "1. e4 e5" or PGN')
+    add("--pgn", metavar="FILE", help="in place of --fen: take the position from a game")
+    add("--game", type=int, metavar="N", help="which game of that file (default: 1)")
+    add("--move", type=str.lower, metavar="N", help="13: before White's 13th; 13b: before Black's")
+
+
+def _read_position(args: argparse.Namespace) -> Position | None:
+    """Return the position, if there is one, having checked that the flags and the words fit."""
+    among_blockers, in_position = args.forms
+    words = shown(" ".join(args.words))
+    if args.pgn is None and (args.game, args.move) != (None, None):
+        raise ValueError("--game and --move need --pgn; to play moves, use --moves")
+    if args.pgn is not None and args.fen is not None:
+        raise ValueError("give one of --fen and --pgn")
+    if args.fen is None and args.pgn is None:
+        if needy := common.given(args, *common.RULE_FLAGS) if among_blockers else ["this command"]:
+            raise ValueError(f"{needy[0]} needs a position: add --fen or --pgn")
+        if not _fits(args.words, among_blockers):
+            raise ValueError(f"give the squares {among_blockers}; got {words}")
+        return None
+    if common.given(args, "blocked", "open_end"):
+        raise ValueError("a position says what is in the way: leave out --blocked and --open-end")
+    if not _fits(args.words, in_position) or args.words[:1] in (["w"], ["b"]):  # a FEN's 2nd field
+        source = "--fen in quotes" if args.pgn is None else "--pgn FILE"
+        raise ValueError(f"give {source}, then {in_position}; got {words}")
+    game = 1 if args.game is None else args.game
+    fen = args.fen if args.pgn is None else _fen_in_game(args.pgn, game, args.move)
+    return _after_moves(fen, args.moves or [], args.plies)
+
+
+def _fen_in_game(file: str, game: int, move: str | None) -> str:
+    from knightfast.games import read
+
+    if game < 1 or move is None:
+        raise ValueError("--game counts from 1" if move else "--pgn needs a move, as in --move 13")
+    chunk = deque(read(file, limit=game, errors="coerce"), maxlen=1).pop()
+    last, line, reason = max([(int(chunk.game.max(initial=0)), 0, ""), *chunk.invalid])
+    if last < game:
+        raise ValueError(f"--game is {game}, but {file} has only {counted(last, 'game')}")
+    if reason:
+        raise ValueError(f"game {game}, line {line} of {file}: {reason}")
+    positions = map(str, chunk[chunk.game == game].fens())
+    fens = {fen.split()[5] + fen.split()[1].strip("w"): fen for fen in positions}
+    if move not in fens:
+        rule = f"from {next(iter(fens))} to {next(reversed(fens))} in game {game}"
+        raise ValueError(refusal("--move", rule, move, "13 is White's move, and 13b Black's"))
+    return fens[move]
+
+
+def _fits(words: list[str], form: str) -> bool:
+    """Return whether there are as many words as a form such as `[KNIGHT] TARGET` allows."""
+    most = len(form.split())
+    return len(words) >= most - form.count("[") and (len(words) <= most or form.endswith("..."))
+
+
+def _after_moves(fen: str, parts: list[str], plies: int | None) -> Position:
+    if plies is not None and not parts:
+        raise ValueError("--plies needs --moves")
+    if len(parts) > 1 and any(part.lstrip().startswith("[") for part in parts):
+        raise ValueError("a list, or a game with its tags, must be the only --moves")
+    moves = "\n".join(parts)
+
+    def has_ended(plies: int) -> bool:
+        now, then = (Position(fen, moves=moves, plies=each) for each in (plies, plies + 1))
+        return now == then  # every move passes the turn
+
+    position = Position(fen, moves=moves, plies=plies)
+    if plies and has_ended(plies - 1):
+        length = counted(bisect_left(range(len(moves)), True, key=has_ended), "half-move")
+        raise ValueError(f"--plies is {plies}, but --moves has only {length}")
+    return position
+
+
 def _route(args: argparse.Namespace) -> int:
-    position = read_position(args)
+    position = _read_position(args)
     *named, end = args.words
     start = named[0] if named else None
     source: Any = position or facade  # the two have the same functions
@@ -98,7 +176,7 @@ def _route(args: argparse.Namespace) -> int:
 
 
 def _visit(args: argparse.Namespace) -> int:
-    position, rules = read_position(args), common.rules(args)
+    position, rules = _read_position(args), common.rules(args)
     start = NAMES[parse_square(args.words[0], "knight" if position else "start")]
     stops = [NAMES[stop] for stop in parse_sequence(" ".join(args.words[1:]), "stops")]
     if not stops:
@@ -126,7 +204,7 @@ def _visit(args: argparse.Namespace) -> int:
 
 
 def _map(args: argparse.Namespace) -> int:
-    position, rules = read_position(args), common.rules(args)
+    position, rules = _read_position(args), common.rules(args)
     start, blocked = next(iter(args.words), None), common.blocked_mask(args)
     if position is None:
         distances = facade.distance_map(args.words[0], blocked=blocked, open_end=args.open_end)
@@ -141,7 +219,7 @@ def _map(args: argparse.Namespace) -> int:
 
 
 def _report(args: argparse.Namespace) -> int:
-    position, rules = read_position(args), common.rules(args)
+    position, rules = _read_position(args), common.rules(args)
     assert position is not None
     side = rules.pop("side")
     knights = [each for each in position.report(*args.words, **rules) if side in (None, each.side)]

@@ -236,10 +236,8 @@ class Position:
 
     def _routes(self, *question: Any) -> dict[int, Route]:
         """Return the route of each of the best knights. The arguments are `Board.best`'s."""
-        return {
-            origin: _mask_route(1 << origin, ends, blocked)
-            for origin, ends, blocked in self._board.best(*question)
-        }
+        best = self._board.best(*question)
+        return {origin: _mask_route(1 << origin, ends, blocked) for origin, ends, blocked in best}
 
 
 def _text_of_move(move: object) -> str:

@@ -1,15 +1,15 @@
-"""A question's answer, as the words and the picture that the page shows."""
+"""A question's answer, or the user's own attempt at it, as the page's words and picture."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from knightfast._diagram.arguments import parse_distances, parse_pieces, parse_walk
+from knightfast._diagram.diagram import parse_distances, parse_pieces, parse_walk
 from knightfast._diagram.scene import Scene
 from knightfast._diagram.svg import MARGIN, WIDTH, to_svg
-from knightfast._errors import counted
+from knightfast._errors import counted, shown
+from knightfast._facade import attacks
 from knightfast._position.reasons import PIECES
-from knightfast._squares import NAMES, colour, names_of
-from knightfast._web.practice import attempt, judge
+from knightfast._squares import NAMES, NUMBERS, colour, names_of
 from knightfast._web.question import Question
 
 
@@ -78,8 +78,8 @@ def _verdict(question: Question, route: list[str]) -> tuple[str, str]:
 
 def _practice(question: Question, scene: Scene, boxes: Mapping[str, str]) -> dict[str, Any]:
     given = question.knights if len(question.knights) == 1 else []
-    walk, objection = attempt(question, given, boxes.get("walk", "").split())
-    headline, detail = judge(question, walk)
+    walk, objection = _attempt(question, given, boxes.get("walk", "").split())
+    headline, detail = _judge(question, walk)
     squares, arrived = parse_walk(walk), question.arrives(walk)
     pieces = dict(scene.pieces or dict.fromkeys(scene.starts(), "N"))
     if walk:
@@ -94,6 +94,43 @@ def _practice(question: Question, scene: Scene, boxes: Mapping[str, str]) -> dic
         "walk": walk[len(given) :],
         "board": _board(scene, [] if arrived else movable),
     }
+
+
+def _attempt(question: Question, walk: list[str], chosen: list[str]) -> tuple[list[str], str]:
+    """Continue a walk by the chosen squares. Return it, and the objection if one was refused."""
+    for square in chosen:
+        if question.arrives(walk):
+            break
+        if len(walk) < 2 and square in question.knights:
+            walk = [square]
+        elif square not in NUMBERS:
+            return walk, f"{shown(square)} is not a square."
+        elif not walk:
+            return walk, "Choose a knight first."
+        elif square in attacks(walk[-1]):
+            if objection := question.why_closed(walk[0], square):
+                return walk, objection
+            walk = [*walk, square]
+        elif square != walk[-1]:  # picking the knight up is no move
+            return walk, f"{walk[-1]} to {square} is not a knight's move."
+    return walk, ""
+
+
+def _judge(question: Question, walk: list[str]) -> tuple[str, str]:
+    """Return a headline and its detail, which give nothing away before the knight arrives."""
+    moves, route = counted(len(walk) - 1, "move"), " → ".join(walk)
+    if len(walk) < 2:
+        knights = " or ".join(walk or question.knights)
+        goal = " or ".join(names_of(question.ends)) or f"any {question.end.lower()} square"
+        task = f"Take the knight on {knights} to {goal} in the fewest moves."
+        return "Your move", f"{task} Drag it, or click each square."
+    if not question.arrives(walk):
+        return f"{moves} so far", route
+    fewest = len(question.routes[0]) - 1
+    if len(walk) - 1 == fewest:
+        return "A shortest route", f"{route} takes {moves}. None is shorter."
+    best = "It" if any(each[0] == walk[0] for each in question.routes) else "Another knight"
+    return "Not the shortest", f"{route} takes {moves}. {best} can get there in {fewest}."
 
 
 def _board(scene: Scene, movable: list[str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_
 from typing import Any
 
-from knightfast._facade import all_paths, distance_map, path
+import knightfast._facade as facade
 from knightfast._native import parse_rules, parse_target
 from knightfast._position.position import Position
 from knightfast._position.reasons import threats_to_king, why_level, why_no_route, why_unsafe
@@ -89,10 +89,9 @@ class Question:
         with self._reading("blocked"):
             self.blocked = Mask(parse_mask(blocked, "blocked"))  # the board shows what it means
             if self.starts:
-                self.distances = distance_map(start, blocked=self.blocked)
+                self.distances = facade.distance_map(start, blocked=self.blocked)
         if start and end and not self.errors:
-            first = path(start, end, blocked=self.blocked)
-            self._set_routes(first, all_paths(start, end, blocked=self.blocked))
+            self._find_routes(facade, start, end, blocked=self.blocked)
 
     def _in_position(self, text: str, ply: str, knight: str | None, target: str) -> None:
         with self._reading("end"):
@@ -110,13 +109,13 @@ class Question:
         if target and not self.errors:
             side = self.knights[0] in self.position.knights("white") if knight else None
             self.targets = mask(self.position.targets(target, side=side))
-            first = self.position.path(target, **rules)
-            self._set_routes(first, self.position.all_paths(target, **rules))
+            self._find_routes(self.position, target, **rules)
             self.reason = why_no_route(self.position, target, **rules) or ""
 
-    def _set_routes(self, first: list[str] | None, routes: list[list[str]]) -> None:
+    def _find_routes(self, source: Any, *ends: str, **options: Any) -> None:
         """Keep the routes, led by the one that the library and the command give."""
-        self.routes = sorted(routes, key=lambda route: route != first)
+        first = source.path(*ends, **options)
+        self.routes = sorted(source.all_paths(*ends, **options), key=lambda route: route != first)
 
     @contextmanager
     def _reading(self, box: str) -> Iterator[None]:

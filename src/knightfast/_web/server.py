@@ -30,6 +30,7 @@ _OWN_HOST = re.compile(r"(localhost\.?|127\.0\.0\.1|\[::1\])(:\d*)?", re.IGNOREC
 
 # `mimetypes` believes the system's registry, and browsers refuse a wrong type.
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_FILES = StaticFiles(packages=[("knightfast._web", "static")], html=True)
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'",
@@ -47,8 +48,11 @@ def serve(port: int, say: Callable[[str], None]) -> None:
         reason = "it is in use" if error.errno == errno.EADDRINUSE else reason.lower()
         advice = "choose another with --port"
         raise OSError(f"cannot listen on port {port}: {reason}; {advice}") from None
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, f".{suffix}")
+    guard = Middleware(BaseHTTPMiddleware, dispatch=_guard)
     config = uvicorn.Config(
-        create_app(),
+        Starlette(routes=[Route("/answer", _answer), Mount("/", _FILES)], middleware=[guard]),
         log_level="error",
         lifespan="off",
         ws="none",
@@ -58,15 +62,6 @@ def serve(port: int, say: Callable[[str], None]) -> None:
     with listener:
         say(f"the page is at http://127.0.0.1:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         uvicorn.Server(config).run(sockets=[listener])
-
-
-def create_app() -> Starlette:
-    """Return the application."""
-    for suffix, kind in _TYPES.items():
-        mimetypes.add_type(kind, f".{suffix}")
-    files = StaticFiles(packages=[("knightfast._web", "static")], html=True)
-    guard = Middleware(BaseHTTPMiddleware, dispatch=_guard)
-    return Starlette(routes=[Route("/answer", _answer), Mount("/", files)], middleware=[guard])
 
 
 async def _answer(request: Request) -> Response:

@@ -111,9 +111,8 @@ boxes.clear.addEventListener("click", () => tool.value = "start");
 form.onsubmit = (event) => event.preventDefault();
 form.oninput = ({ target }) => {
   if (target.form !== form) return;
-  take(() => changed(target.name), {
-    typedIn: target.type.startsWith("text") ? target.name : null,
-  });
+  const typedIn = target.type.startsWith("text") ? target.name : null;
+  take(() => changed(target.name), { typedIn });
 };
 document.getElementById("moves").onclick = ({ target }) => {
   if (target.matches("button")) take(() => set("ply", target.value));
