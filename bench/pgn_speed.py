@@ -79,9 +79,9 @@ def answer(source: Any, workers: int = 1, filters: Any = None) -> tuple[int, int
     """Return the number of positions, and of those from which a knight can reach an outpost."""
     positions = routes = 0
     for chunk in games.read(source, workers=workers, filters=filters):
-        distance = batch.position_distance(chunk.boards, "outpost", avoid="pawns").distance
+        found = batch.position_distance(chunk.boards, "outpost", avoid="pawns", workers=workers)
         positions += len(chunk)
-        routes += int(np.count_nonzero(~np.isnan(distance)))
+        routes += int(np.count_nonzero(found.distance >= 0))
     return positions, routes
 
 
@@ -120,7 +120,7 @@ def run_command(text: bytes, times: int, positions: int, folder: Path) -> tuple[
     return min(runs)[0], max(peak for _, peak in runs)
 
 
-def report(data: Path | None, times: int = 100, command_times: int = 1000) -> str:
+def report(data: Path | None, times: int = 300, command_times: int = 1000) -> str:
     """Measure on the sample repeated so many times, and return the table."""
     import pyarrow as pa
     from rust_pgn_reader_python_binding import parse_games
@@ -157,7 +157,7 @@ def report(data: Path | None, times: int = 100, command_times: int = 1000) -> st
         return [work, note, *speeds, ratio(theirs / seconds)]
 
     memory = f"peak {peak / 1e6:.0f} MB; {peak / tenth_peak:.2f}x that for a tenth of the games"
-    rows = [row("rust-pgn-reader-python-binding, reading only", theirs)]
+    rows = [row("rust-pgn-reader-python-binding, which answers nothing", theirs)]
     for source, (one, two, eighth) in {"PGN": seconds[:3], "Packed": seconds[3:]}.items():
         rows += [
             row(f"{source}, read and asked", one),

@@ -75,7 +75,7 @@ def game_boards(data: Path | None) -> batch.Boards:
     """Return the positions of the Lichess games if they are at hand, and else seeded ones."""
     if data is None:
         return batch.boards(workloads.fens(10_000))
-    return next(games.read(data / "lichess-games.pgn")).boards
+    return next(games.read(data / "lichess-games.pgn")).boards[:]
 
 
 def studies(boards: batch.Boards) -> list[list[str]]:

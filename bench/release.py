@@ -24,7 +24,7 @@ import numpy as np
 
 from knightfast import batch, games
 
-ROUNDS, GAME_COPIES, PUZZLE_COPIES = 9, 100, 100
+ROUNDS, GAME_COPIES, PUZZLE_COPIES = 15, 300, 100
 EIGHTH = 2090  # an eighth of the games have a White of this rating or more
 IS_OLD = not hasattr(batch, "Code")
 CODES: dict[str, Any] = {} if IS_OLD else {"dtype": np.int8}
@@ -88,7 +88,8 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Any], Callable[[Any]
         return partial(study, folder, *choice), strong_answers
 
     def read() -> int:
-        return sum(map(len, games.read(folder / "games.pgn")))
+        chunks = games.read(folder / "games.pgn")
+        return sum(len(chunk.boards[:]) for chunk in chunks)  # or no board would be made
 
     def pack() -> int:
         return read() if IS_OLD else sum(games.pack(folder / "games.pgn", folder / "again"))

@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from knightfast import games
+from knightfast import batch, games
 
 from game_oracle import CASES, seeded_pgn
 from support import ROOT, run
@@ -303,6 +303,9 @@ def test_a_file_with_good_checksums_and_bad_content_raises(tmp_path, column, val
     pq.write_table(table.replace_schema_metadata(metadata), path)
     with pytest.raises(ValueError, match="damaged or cut short"):
         everything(path)
+    if column != "clock":
+        with pytest.raises(ValueError, match="packed is damaged or cut short"):
+            [batch.position_distance(chunk.boards, "e4") for chunk in games.read(path)]
 
 
 def test_packing_is_atomic_and_never_writes_over_a_source(folder, capsys):

@@ -334,3 +334,46 @@ def test_a_filter_on_a_tag_that_no_game_has_lists_the_tags():
 def test_bad_filters_are_refused_at_once(filters, error, message):
     with pytest.raises(error, match=message):
         games.read("unopened.pgn", filters=filters)
+
+
+def test_a_filter_may_name_many_tags_and_odd_ones():
+    many = "".join(f'[Tag{n} "{n}"]\n' for n in range(9))
+    text = f'{many}[Année "1"]\n1. e4 *\n{many}[ tag8 "x" ]\n[Année "2"]\n1. d4 *\n1. c4 *'
+    conditions = [(f"TAG{n}", "==", n) for n in range(9)]
+    for filters, expected in [
+        (conditions[:8], [1, 2]),
+        (conditions, [1]),
+        (conditions[::-1], [1]),
+        ([("année", "==", 2)], [2]),
+        ([("Tag0", "==", "")], [3]),
+    ]:
+        assert [game for c in read(text, filters=filters, at=0) for game in c.game] == expected
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_rare_matches_are_gathered_with_their_numbers_and_lines(workers):
+    game = '[Round "{}"]\n1. e4 {{ ' + "x" * 5000 + " }} {} *\n"
+    text = "".join(game.format(n % 100, "e4" if n % 500 == 0 else "e5") for n in range(1, 1201))
+    (chunk,) = read(text, filters=[("Round", "==", 0)], at=2, errors="coerce", workers=workers)
+    assert chunk.game.tolist() == [n for n in range(100, 1201, 100) if n % 500]
+    assert [each[:2] for each in chunk.invalid] == [(500, 1000), (1000, 2000)]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_question_plays_the_games_as_their_boards_show_them(workers):
+    texts = ["Nf3 Nf6 Ng1 Ng8 " * 2500, "Ke2", "", "e4 e5 Nc3 Nc6 Nd5 Nd4", "Ke2"] * 8
+    fens = games.replay(texts, errors="coerce").fens()
+    for target in ("outpost", [["e5"], ["d4"]]):
+        boards = games.replay(texts, errors="coerce").boards
+        found = batch.position_distance(boards, target, workers=workers)
+        np.testing.assert_equal(found, batch.position_distance(fens, target))
+    assert type(restored := pickle.loads(pickle.dumps(boards))) is batch.Boards
+    assert restored.fens().tolist() == [" ".join(fen.split()[:2]) for fen in fens]
+
+
+@pytest.mark.parametrize("kernel", batch.kernels())
+def test_every_kernel_skips_games_alike(kernel, monkeypatch):
+    monkeypatch.setenv("KNIGHTFAST_KERNEL", kernel)
+    text = seeded_pgn().replace("\n", "\r\n") + "\r\n1. Ke2 *"
+    assert outcome(text, filters=[("Site", "!=", "none")]) == outcome(text)
+    assert outcome(text)[1][0].line == text.count("\n") + 1

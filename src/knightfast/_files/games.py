@@ -50,7 +50,7 @@ def _names_in(keep: list[str]) -> list[str]:
 
 
 def _positions(chunk: Chunk, keep: list[str], tags: list[str]) -> Iterator[pa.RecordBatch]:
-    """Yield the rows in batches, each of which repeats few enough tags."""
+    """Yield the rows in batches, each with few enough boards and repeated tags."""
     games, invalid = chunk._games, {game: (line, why) for game, line, why in chunk.invalid}
     tag_bytes = np.zeros(len(games), np.int64)
     for name in tags:
@@ -64,7 +64,7 @@ def _positions(chunk: Chunk, keep: list[str], tags: list[str]) -> Iterator[pa.Re
     places = np.searchsorted(chunk.game[rows], bad)
     numbers, rows = np.insert(chunk.game[rows], places, bad), np.insert(rows, places, -1)
 
-    bytes_so_far = np.cumsum(tag_bytes[np.searchsorted(games.numbers, numbers)])
+    bytes_so_far = np.cumsum(tag_bytes[np.searchsorted(games.numbers, numbers)] + BOARD.itemsize)
     cuts = np.flatnonzero(np.diff(bytes_so_far // _BATCH_BYTES)) + 1
     for some, game in zip(np.split(rows, cuts), np.split(numbers, cuts), strict=True):
         is_bad = some < 0
