@@ -89,3 +89,9 @@ def test_refusals_come_before_any_output(batch, text, flags, message):
     done = batch(text, *flags.split())
     assert message in done.refusal()
     assert done.out == ""
+
+
+def test_without_a_header_the_squares_with_gaps_are_blockers(batch):
+    done = batch("a1,b3,\na1,b3,b3\na1,,c2\n", "--format", "csv", name="-")
+    assert done.out.startswith("start,end,blocked,")
+    assert done.column("distance") == ["1", "", ""]

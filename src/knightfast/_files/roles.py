@@ -236,6 +236,9 @@ class Roles(dict[str, Column]):
             wanted = wanted[-1:]  # the end, unless a flag has given that
         elif not self._has_positions and (self.question.target or len(squares) > len(wanted)):
             squares[1:] = [c for c in squares[1:] if not c.kinds[Kind.MASK]]  # lists are blockers
+        with_gaps = [column for column in squares if column.kinds[Kind.BLANK]]
+        if with_gaps and len(squares) > len(wanted) and not self._has_positions:
+            squares.remove(with_gaps[-1])  # a row may well have no blockers
         if wanted and len(squares) > len(wanted):
             advice = "choose with --start-column, --end-column, --blocked-column or --ignore-column"
             raise ValueError(f"columns {_listed(squares)} all hold squares; {advice}")

@@ -19,6 +19,7 @@ BOARD = np.dtype([("masks", np.uint64, 4), ("turn", np.int64)])
 
 _STORED = BOARD.newbyteorder("<")
 _WHOLE = np.dtype((np.void, BOARD.itemsize))  # which NumPy does not copy field by field
+_FITS_CACHE = 1 << 18  # boards
 _ROW = np.zeros((), BOARD)
 _MASKS = ("pawns", "knights", "bishops", "rooks", "queens", "kings", "white", "codes")
 _FROM_FENS = form({"fens": "position", "moves": "moves"}, _ROW)
@@ -147,10 +148,10 @@ class Boards:
 
 
 class BoardsOfGames(Boards):
-    """Every position of some games. They are kept as moves, which a question plays as it goes."""
+    """Every position of some games. The first question plays their moves as it goes."""
 
     def __init__(self, walk: native.Walk) -> None:
-        self._walk = walk
+        self._walk, self._was_asked = walk, False
 
     def __len__(self) -> int:
         return self._walk.shape[0]
@@ -160,7 +161,8 @@ class BoardsOfGames(Boards):
         return self._walk.boards().view(BOARD)
 
     def _native_boards(self) -> native.Column:
-        return self._walk
+        is_worth_keeping, self._was_asked = self._was_asked and len(self) < _FITS_CACHE, True
+        return super()._native_boards() if is_worth_keeping else self._walk
 
 
 def boards(

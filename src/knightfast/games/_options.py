@@ -39,6 +39,7 @@ class Options:
         Encoding(encoding)  # refuses a bad name at once
         self.encoding = encoding
         self.chunk_bytes = 1 << 19  # of notes and tags, at least: about a block of Lichess's PGN
+        self.packed_positions = 100_000  # in a chunk of packed games, at most
         self._idle: list[GameReader] = []
 
     def chunk_of(self, games: Games) -> Chunk:

@@ -43,7 +43,6 @@ SCHEMA = pa.schema(
     }
 )
 
-_CHUNK_POSITIONS, _SHARED_POSITIONS = 100_000, 2_000_000
 _BY_LOWER_NAME = {name.lower(): name for name in USUAL_TAGS}
 _GROUP_BYTES = 12 << 20  # about a million plies of Lichess
 _LEAVES = [  # Parquet's names of the columns
@@ -78,14 +77,13 @@ def read_packed(file: ParquetSource, options: Options) -> Pieces:
         _require(_metadata_of(source_games, *promised).items() <= metadata.items(), "its footer")
         _require(file.schema.equals(SCHEMA), "a column")
 
-    # A question shares a chunk among threads only if it is long enough to pay for starting them.
-    size = _CHUNK_POSITIONS if options.workers == 1 or options.at is not None else _SHARED_POSITIONS
-
     def decode(index: int) -> tuple[_RowGroup, list[Games]]:
         group = _RowGroup(file, index)
         chosen = options.filter.matches(group.tags) if options.filter else slice(None)
         with file.damage_worded():
-            return group, _split(group.games()[chosen], size) if len(group.numbers[chosen]) else []
+            if not len(group.numbers[chosen]):
+                return group, []
+            return group, _split(group.games()[chosen], options.packed_positions)
 
     groups, games, plies, last = file.metadata.num_row_groups, 0, 0, 0
     for done, (group, found) in enumerate(in_order(decode, range(groups), options.workers), 1):

@@ -55,6 +55,8 @@ def read(
     encoding: that of the tags, such as "cp1250". By default it is told from their bytes.
     """
     options = Options(at, errors, workers, filters, limit, encoding)
+    if options.workers > 1 and at is None:
+        options.packed_positions *= 20  # or a question would end before its threads had paid off
     return Reading(open_source(source, options, progress), options).chunks()
 
 
