@@ -46,18 +46,22 @@ def in_groups(
 
 
 def in_order(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int, most: int = MAX_WORKERS
+    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int, are_small: bool = False
 ) -> Generator[_Result, None, None]:
-    """Like `map`, errors included, but a few items ahead. Closing it never waits for a thread."""
-    process, workers = os.getpid(), min(workers, most)
-    for result in map(work, items) if workers == 1 else _ahead(work, items, workers):
+    """Like `map`, errors included, but a few items ahead. Closing it never waits for a thread.
+
+    If items and results `are_small`, there may be any number of workers, and they run far ahead.
+    """
+    process, workers = os.getpid(), workers if are_small else min(workers, MAX_WORKERS)
+    lead = 8 * workers if are_small else workers + 1
+    for result in map(work, items) if workers == 1 else _ahead(work, items, workers, lead):
         yield result
         if os.getpid() != process:  # a child lacks the threads, and shares the place in a file
             raise RuntimeError("an iterator cannot be read on after a fork; make a new one here")
 
 
 def _ahead(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
+    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int, lead: int
 ) -> Iterator[_Result]:
     from concurrent.futures import Future, ThreadPoolExecutor  # it would slow every import
 
@@ -81,7 +85,7 @@ def _ahead(
 
     tasks = submitted()
     try:
-        pending = list(islice(tasks, workers + 1))
+        pending = list(islice(tasks, lead))
         while pending:
             pending.extend(islice(tasks, 1))
             for at, (future, item) in enumerate(pending):

@@ -128,8 +128,8 @@ static void check_rules(const kf_kernel *kernel, const kf_board *boards, size_t 
         targets[row] = (kf_target){words ? 0 : just((choice + 7 * row) % 64), words};
     }
     const kf_positions positions = {rows, boards, targets, knight, side, rules};
-    const kf_answers all = {room(rows), room(rows), room(rows * KF_MAX_PATH), room(8 * rows)};
-    const kf_answers few = {room(rows), room(rows), NULL, NULL};
+    const kf_answers all = {room(rows), room(rows), room(rows * KF_MAX_PATH), room(8 * rows), NULL};
+    const kf_answers few = {room(rows), room(rows), NULL, NULL, NULL};
     kf_knights *const knights = malloc(sizeof *knights);
     kf_faults faults = no_faults(rows);
 

@@ -204,7 +204,7 @@ cdef class Board:
         cdef OneRow row
         cdef int8_t distance, best
         self.pose(&row, target, knight, side, rules)
-        cdef kf_answers answers = kf_answers(&distance, &best, NULL, NULL)
+        cdef kf_answers answers = kf_answers(&distance, &best, NULL, NULL, NULL)
         kf_answer_positions(&kf_scalar, &row.positions, answers, &row.knights, NULL)
         return distance
 
@@ -214,7 +214,7 @@ cdef class Board:
         cdef int8_t distance, best
         cdef int8_t path[KF_MAX_PATH]  # a distance alone would leave some exchanges unsettled
         self.pose(&row, target, knight, side, rules)
-        cdef kf_answers answers = kf_answers(&distance, &best, &path[0], NULL)
+        cdef kf_answers answers = kf_answers(&distance, &best, &path[0], NULL, NULL)
         cdef kf_knights *tried = &row.knights
         kf_answer_positions(&kf_scalar, &row.positions, answers, tried, NULL)
         cdef const uint64_t *ends = tried.ends

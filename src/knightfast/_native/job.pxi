@@ -251,7 +251,7 @@ cdef class Job:
             tasks = threads * (1 + int(shares / threads))
             step = self.slab_rows * (1 + (self.rows - done - 1) // self.slab_rows // tasks)
             firsts = range(done, self.rows, step)
-            list(in_order(lambda first: self.work(first, first + step), firsts, threads, threads))
+            list(in_order(lambda first: self.work(first, first + step), firsts, threads, True))
         return 0
 
     cdef Py_ssize_t work(self, Py_ssize_t first, Py_ssize_t stop, double deadline=0) except -1:

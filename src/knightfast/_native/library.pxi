@@ -5,6 +5,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree, PyMem_RawRealloc
 from cpython.object cimport PyObject
+from libc.math cimport NAN
 from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, getenv
 from libc.string cimport memchr, memcmp, memcpy, memset, strcmp, strcspn
@@ -143,6 +144,7 @@ cdef extern from "rules/answers.h" nogil:
         int8_t *knight
         int8_t *path
         int64_t *count
+        uint64_t *next
 
     ctypedef struct kf_report:
         int64_t first_row

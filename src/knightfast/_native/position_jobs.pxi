@@ -1,7 +1,7 @@
 # The questions about columns of positions.
 
 cdef enum:
-    NEXT_SQUARES_AT = 4, TARGETS_AT  # the places of the last two results
+    TARGETS_AT = 5  # the place of the last result
 
 
 @cython.final
@@ -31,7 +31,7 @@ cdef class PositionJob(PlayingJob):
         return 0
 
     cdef int compute(self, Bench *bench) except -1 nogil:
-        cdef size_t row, rows = bench.slab.rows
+        cdef size_t rows = bench.slab.rows
         cdef kf_knights knights
         cdef kf_positions positions
         positions.rows, positions.boards, positions.rules = rows, self.played(bench), self.rules
@@ -46,15 +46,12 @@ cdef class PositionJob(PlayingJob):
             return 0
         if results[TARGETS_AT] != NULL:
             return find_targets(&positions, <uint64_t *>results[TARGETS_AT], faults_of(bench))
-        answers = kf_answers(results[0], results[1], results[2], <int64_t *>results[3])
+        counts, next_squares = <int64_t *>results[3], <uint64_t *>results[4]
+        answers = kf_answers(results[0], results[1], results[2], counts, next_squares)
         if answers.distance == NULL:
             answers.distance = <int8_t *>reserve(&bench.spare, 2 * rows)
             answers.knight = answers.distance + rows
         kf_answer_positions(self.kernel, &positions, answers, &knights, faults_of(bench))
-        cdef uint64_t *masks = <uint64_t *>results[NEXT_SQUARES_AT]
-        if masks != NULL:
-            for row in range(rows):
-                masks[row] = next_squares(positions, row) if answers.distance[row] > 0 else 0
         return 0
 
     cdef int report(
@@ -82,25 +79,6 @@ cdef int find_targets(const kf_positions *asked, uint64_t *out, kf_faults *fault
             kf_blame(faults, row, FENS_AT, &fault)
         out[row] = kf_target_squares(board, board.turn if side == KF_NEITHER else side, target)
     return 0
-
-
-cdef uint64_t next_squares(kf_positions one, size_t row) noexcept nogil:
-    """Ask again about a row that has a route, as `Board.best` does, to learn its terrain."""
-    cdef kf_knights tried
-    cdef int8_t distance, best
-    cdef int8_t path[KF_MAX_PATH]
-    cdef uint64_t ends, squares = 0
-    cdef int start
-    cdef size_t at
-    one.rows, one.boards, one.targets = 1, one.boards + row, one.targets + row
-    one.knight, one.side = one.knight + row, one.side + row
-    answers = kf_answers(&distance, &best, &path[0], NULL)
-    kf_answer_positions(&kf_scalar, &one, answers, &tried, NULL)
-    for at in range(tried.count):
-        if tried.distance[at] == distance:
-            start, ends = kf_internal_lowest(tried.home[at]), tried.ends[at]
-            squares |= kf_next_squares(start, ends, tried.blocked[at] & ~ends)
-    return squares
 
 
 def positions(

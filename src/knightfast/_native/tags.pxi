@@ -66,5 +66,22 @@ def split(offsets, bytes data not None):
     return [text[ends[index]:ends[index + 1]].decode("utf-8") for index in range(len(offsets) - 1)]
 
 
+def whole_numbers(offsets, bytes data not None):
+    """Return those texts as floats, with NaN for an empty one; None unless all are plain digits."""
+    cdef const int64_t *ends = <const int64_t *>PyArray_BYTES(raw(offsets))
+    array = numpy().empty(len(offsets) - 1)
+    cdef double *numbers = <double *>PyArray_BYTES(raw(array))
+    cdef const char *text = data
+    cdef int64_t index, at, number
+    for index in range(len(array)):
+        number = 0
+        for at in range(ends[index], ends[index + 1]):
+            if not c"0" <= text[at] <= c"9" or number >> 48:
+                return None
+            number = 10 * number + (text[at] - c"0")
+        numbers[index] = number if ends[index] < ends[index + 1] else NAN
+    return array
+
+
 cdef inline bint is_spelt(kf_span name, bytes text) noexcept:
     return name.upto - name.start == len(text) and not memcmp(name.start, <char *>text, len(text))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from knightfast._errors import refusal, shown
 from knightfast.games._chunk import Chunk, move_names
-from knightfast.games._tags import RATINGS, Column, Texts, as_number
+from knightfast.games._tags import RATINGS, Column, Texts
 
 _TEXT = pa.large_string()  # whose offsets are those of a Texts
 _MOST_REPEATED = 1 << 30  # bytes of one tag in an array, and so in the rows of one game
@@ -35,13 +35,13 @@ def _column(chunk: Chunk, name: str) -> Any:
     """Return one of OWN_COLUMNS, or else a tag."""
     if isinstance(name, str) and name in OWN_COLUMNS:
         return OWN_COLUMNS[name](chunk)
-    codes, values = tag = chunk._tag(name)
+    tag = chunk._tag(name)
     if name.lower() in RATINGS:
-        numbers = np.array([as_number(value) for value in values])
+        numbers = tag.numbers()
         is_missing = ~(np.abs(numbers) < 2**31) | (numbers != np.round(numbers))
-        ratings = pa.array(np.where(is_missing, 0, numbers).astype(np.int32), mask=is_missing)
-        return ratings.take(chunk._for_rows(codes))
-    texts, codes = values_of(tag), chunk._for_rows(codes)
+        ratings = np.where(is_missing, 0, numbers).astype(np.int32)
+        return array_of(pa.int32(), chunk._for_rows(~is_missing), chunk._for_rows(ratings))
+    texts, codes = values_of(tag), chunk._for_rows(tag.codes)
     ends = np.cumsum(pc.binary_length(texts).fill_null(0).to_numpy()[codes])
     cuts = np.flatnonzero(np.diff(ends // _MOST_REPEATED)) + 1
     if len(cuts) and len(set(games := chunk.game[cuts].tolist())) < len(games):

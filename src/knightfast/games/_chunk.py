@@ -14,7 +14,7 @@ from knightfast._squares import NAMES
 from knightfast.batch._boards import BOARD, Boards, BoardsOfGames
 from knightfast.games._games import Games, Invalid, Rows, objects
 from knightfast.games._journeys import Journeys, find_journeys
-from knightfast.games._tags import Column, Texts, as_number
+from knightfast.games._tags import Column, Texts
 
 _CASTLES = 6 << 12  # and the sort of move after it
 _PROMOTES = 2 << 12  # and the three after it
@@ -189,7 +189,7 @@ class Chunk:
     def number(self, name: str) -> NDArray[np.float32]:
         """Return the game's tag as a number; NaN if it is none."""
         with np.errstate(over="ignore"):
-            return self._for_rows(self._tag(name).mapped(as_number, np.float32))
+            return self._for_rows(self._tag(name).numbers().astype(np.float32))
 
     def journeys(self, pause: int = 2) -> Journeys:
         """Return the runs of moves by one knight, in the order of their first moves.

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightfast._errors import parse_choice, refusal, shown
-from knightfast.games._tags import DERIVED, Tags, as_number
+from knightfast.games._tags import DERIVED, Column, Tags
 
 Condition: TypeAlias = tuple[str, str, Any]
 Filters: TypeAlias = Sequence[Condition] | Sequence[Sequence[Condition]] | None
 
-_Test: TypeAlias = Callable[[str | None], bool]
+_Test: TypeAlias = Callable[[Column], NDArray[Any]]
 _COMPARISONS = {
     **{"==": operator.eq, "=": operator.eq, "!=": operator.ne},
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -67,7 +67,7 @@ class Filter:
 
     def matches(self, tags: Tags) -> NDArray[np.intp]:
         """Return the places of the games that match."""
-        held = ([tags[name].mapped(test, bool) for name, test in group] for group in self._groups)
+        held = ([test(tags[name]) for name, test in group] for group in self._groups)
         (chosen,) = reduce(operator.or_, (reduce(operator.and_, h) for h in held)).nonzero()
         if len(chosen):
             self._has_matched = True
@@ -95,23 +95,26 @@ def _parse(condition: Any) -> tuple[str, _Test]:
     name, sign, value = condition
     parse_choice(sign, "a filter's operator", (*_COMPARISONS, "in", "not in"))
     if sign in _COMPARISONS:
-        return name, _remembered(name, _comparison(_COMPARISONS[sign], _checked(name, value)))
+        return name, _comparison(name, _COMPARISONS[sign], _checked(name, value))
     if isinstance(value, str | bytes) or not isinstance(value, Collection):
         raise TypeError(refusal(f"what follows {sign!r}", "a list or a set", value))
     members = {_checked(name, member) for member in value}
-    has_numbers = not all(isinstance(member, str) for member in members)
+    numbers = [member for member in members if not isinstance(member, str)]
+    is_among_texts = _of_text(name, members.__contains__)
 
-    def test(text: str | None) -> bool:
-        is_in = (text or "") in members or (has_numbers and as_number(text) in members)
-        if sign == "in":
-            return is_in
-        return not is_in and not (has_numbers and math.isnan(as_number(text)))
+    def test(tag: Column) -> Any:
+        if not numbers:
+            return is_among_texts(tag) == (sign == "in")
+        found = tag.numbers()
+        is_in = is_among_texts(tag) | np.isin(found, numbers)
+        return is_in if sign == "in" else ~is_in & ~np.isnan(found)
 
-    return name, _remembered(name, test)
+    return name, test
 
 
-def _remembered(name: str, test: _Test) -> _Test:
-    return lru_cache(1 << 13)(lambda text: test(text and _comparable(name, text)))
+def _of_text(name: str, test: Callable[[str], bool]) -> _Test:
+    remembered = lru_cache(1 << 13)(lambda text: test(_comparable(name, text or "")))
+    return lambda tag: tag.mapped(remembered, bool)
 
 
 def _comparable(name: str, text: str) -> str:
@@ -129,7 +132,7 @@ def _checked(name: str, value: Any) -> str | float:
     return float(value)
 
 
-def _comparison(compare: Callable[[Any, Any], bool], value: str | float) -> _Test:
+def _comparison(name: str, compare: Callable[[Any, Any], Any], value: str | float) -> _Test:
     if isinstance(value, str):
-        return lambda text: compare(text or "", value)
-    return lambda text: not math.isnan(number := as_number(text)) and compare(number, value)
+        return _of_text(name, lambda text: compare(text, value))
+    return lambda tag: compare(numbers := tag.numbers(), value) & ~np.isnan(numbers)

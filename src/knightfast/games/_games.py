@@ -53,16 +53,15 @@ class Checked(NamedTuple):
 
     def sought_tags(self, names: list[bytes], encoding: Encoding) -> Tags:
         """The same, but the first few names, which the reader has sought, need no second look."""
-        every = self.read_tags(encoding)
 
         def load(name: str) -> Column:
             if (key := name.encode(errors="replace")) not in names[:MOST_SOUGHT]:
-                return every.load(name)
+                return self.read_tags(encoding).load(name)
             spans = self.table[:, _VALUES_AT + 2 * names.index(key) :][:, :2]
             codes = np.arange(1, len(spans) + 1) * (spans[:, 0] > 0)
             return Column(codes, Texts(*tag_texts(self.tags, encoding, spans)))
 
-        return Tags(every.names, load)
+        return Tags(lambda: self.read_tags(encoding).names(), load)
 
 
 _NO_ROWS = np.zeros((0, _VALUES_AT + 2 * MOST_SOUGHT), np.int64)

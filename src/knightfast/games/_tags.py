@@ -47,6 +47,14 @@ class Column(NamedTuple):
         """Return a function of each game's text."""
         return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)
 
+    def numbers(self) -> NDArray[np.float64]:
+        """Return each game's number, or NaN."""
+        values = self.values
+        plain = (
+            native.whole_numbers(values.offsets, values.data) if isinstance(values, Texts) else None
+        )
+        return self.mapped(as_number, np.float64) if plain is None else plain.take(self.codes)
+
     def otherwise(self, other: Column) -> Column:
         """Fill the gaps from another column."""
         codes = np.where(other.codes, other.codes + len(self.values), 0)

@@ -44,6 +44,7 @@ static void trace_best(const kf_knights *knights, kf_answers answers) {
         if (answers.path && start == answers.knight[row])
             kf_internal_trace(start, kf_internal_lowest(ends), blocked, distance,
                               answers.path + row * KF_MAX_PATH);
+        if (answers.next && distance) answers.next[row] |= kf_next_squares(start, ends, blocked);
         for (; answers.count && ends; ends &= ends - 1)
             answers.count[row] +=
                 kf_internal_tally(start, kf_internal_lowest(ends), blocked, distance);
@@ -52,7 +53,7 @@ static void trace_best(const kf_knights *knights, kf_answers answers) {
 
 static void answer_listed(const kf_kernel *kernel, kf_knights *knights, size_t count,
                           kf_answers answers) {
-    const bool traces = answers.path || answers.count;
+    const bool traces = answers.path || answers.count || answers.next;
     knights->count = count;
     kernel->measure(knights, traces);
     keep_best(knights, answers);
@@ -65,6 +66,7 @@ void kf_answer_positions(const kf_kernel *kernel, const kf_positions *positions,
     memset(answers.knight, -1, rows);
     if (answers.path) memset(answers.path, -1, rows * KF_MAX_PATH);
     if (answers.count) memset(answers.count, 0, rows * sizeof *answers.count);
+    if (answers.next) memset(answers.next, 0, rows * sizeof *answers.next);
 
     kf_knights sides;
     size_t count = 0;

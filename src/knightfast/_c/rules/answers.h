@@ -8,6 +8,7 @@ typedef struct {
     int8_t *distance, *knight;
     int8_t *path; /* KF_MAX_PATH a row */
     int64_t *count;
+    uint64_t *next; /* where the first moves of the shortest routes land */
 } kf_answers;
 
 /* One entry for each knight, and one for each bad row. `facts` has columns, `stride` apart. */
