@@ -69,6 +69,7 @@ format: .venv/dev .venv/programs  ## lays out every file as `make lint` wants it
 	$(call if_installed,shfmt,--indent 4 --write $(SHELL_SCRIPTS))
 
 # Python's own -fwrapv would hide signed overflow, and its allocator small overruns.
+# ASan cannot run under the limit on memory that the test of a single line sets.
 sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	CC=gcc CFLAGS="$(SANITIZERS) -fno-wrapv" LDFLAGS="$(SANITIZERS)" \
 	    $(BIN)/python setup.py -q build --debug \
@@ -76,7 +77,7 @@ sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	export PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" && \
 	$(BIN)/python -c "import knightfast.core as core; assert 'sanitize' in core.__file__" && \
-	$(BIN)/pytest -q --capture=sys $(PYTEST_PARALLEL) -k "not dask and not fuzzing" \
+	$(BIN)/pytest -q --capture=sys $(PYTEST_PARALLEL) -k "not (dask or fuzzing or single_line)" \
 	    tests/batch tests/games tests/position tests/files/test_text.py tests/test_grid.py \
 	    tests/test_core.py tests/test_routes.py tests/test_squares.py tests/test_visit.py
 
