@@ -250,7 +250,8 @@ def _tag_columns(games: Games) -> dict[str, Any]:
             fits = pc.match_substring_regex(columns[name], "^(0|[1-9][0-9]{0,8})$")
             if fits.false_count:
                 is_other[row] = pc.invert(fits).fill_null(False)
-                columns[name] = pc.if_else(fits, columns[name], None)
+                nulls = pa.nulls(count, pa.string())  # beside None, pyarrow 19 garbles a slice
+                columns[name] = pc.if_else(fits, columns[name], nulls)
             columns[name] = columns[name].cast(pa.int32())
 
     owners, keys = is_other.T.nonzero()
