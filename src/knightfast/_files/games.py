@@ -64,17 +64,19 @@ def _positions(chunk: Chunk, keep: list[str], tags: list[str]) -> Iterator[pa.Re
     places = np.searchsorted(chunk.game[rows], bad)
     numbers, rows = np.insert(chunk.game[rows], places, bad), np.insert(rows, places, -1)
 
-    bytes_so_far = np.cumsum(tag_bytes[np.searchsorted(games.numbers, numbers)] + BOARD.itemsize)
-    cuts = np.flatnonzero(np.diff(bytes_so_far // _BATCH_BYTES)) + 1
-    for some, game in zip(np.split(rows, cuts), np.split(numbers, cuts), strict=True):
+    step = _BATCH_BYTES // (min(tag_bytes.max(initial=0), _MOST_TAG_BYTES) + BOARD.itemsize)
+    for start in range(0, len(rows), step):
+        some, game = rows[start : start + step], numbers[start : start + step]
         is_bad = some < 0
-        part = chunk[some[~is_bad]]
-        table = part.to_arrow(*keep).take(pa.array(np.cumsum(~is_bad) - 1, mask=is_bad))
-        boards = np.zeros(len(some), BOARD)
-        boards[~is_bad] = part.boards._rows
+        part = chunk if len(rows) <= step and not invalid else chunk[some[~is_bad]]
+        table, boards = part.to_arrow(*keep), part.boards._rows
         lines, faults = np.zeros(len(some), np.int64), {}
+        if is_bad.any():
+            table = table.take(pa.array(np.cumsum(~is_bad) - 1, mask=is_bad))
+            boards = np.insert(boards, np.cumsum(~is_bad)[is_bad], np.zeros(1, BOARD))
         for row in np.flatnonzero(is_bad).tolist():
             lines[row], faults[row] = invalid[game[row]]
         columns = [pa.array(game), *(column.combine_chunks() for column in table.columns[1:])]
-        originals = pa.array(boards.view(f"S{BOARD.itemsize}"), pa.binary(BOARD.itemsize))
+        buffers = [None, pa.py_buffer(boards)]
+        originals = pa.Array.from_buffers(pa.binary(BOARD.itemsize), len(boards), buffers)
         yield batch_of(columns, lines, faults, originals)

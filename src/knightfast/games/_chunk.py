@@ -64,8 +64,9 @@ class Chunk:
                 rule = "a column of flags or of integers, without nulls, or a slice"
                 raise TypeError(refusal("the rows of a chunk", rule, rows))
             some = some if some.size else some.astype(np.intp)
-        kept = Rows(self._rows.owners[some], self._rows.plies[some])
-        chunk = self._of(self._games, kept, Boards._of(self.boards._rows[some].copy()))
+        places = np.arange(len(self))[some]
+        kept = Rows(self._rows.owners[places], self._rows.plies[places])
+        chunk = self._of(self._games, kept, Boards._of(self.boards._rows.take(places)))
         chunk.invalid = []
         return chunk
 
