@@ -44,7 +44,7 @@ SCHEMA = pa.schema(
 )
 
 _BY_LOWER_NAME = {name.lower(): name for name in USUAL_TAGS}
-_GROUP_BYTES = 12 << 20  # about a million plies of Lichess
+_GROUP_BYTES = 18 << 20  # 1.7 million plies of Lichess: a question then pays for its threads
 _LEAVES = [  # Parquet's names of the columns
     *(field.name for field in SCHEMA if not pa.types.is_nested(field.type)),
     *(f"other_tags.key_value.{part}" for part in ("key", "value")),
