@@ -148,7 +148,8 @@ def report(data: Path | None, times: int = 300, command_times: int = 1000) -> st
         ways = [(1, None), (2, None), (1, STRONG)]
         calls = [partial(answer, source, *way) for source in (path, packed) for way in ways]
         pack = partial(games.pack, path, folder / "again")
-        theirs, packing, *seconds = (each / times for each in race([rival, pack, *calls]))
+        best = race([rival, pack, *calls], rounds=25)  # two cores are seldom quiet together
+        theirs, packing, *seconds = (each / times for each in best)
         whole, peak = run_command(text, command_times, positions, folder)
         _, tenth_peak = run_command(text, command_times // 10, positions, folder)
 

@@ -89,10 +89,11 @@ def measure(questions: Questions) -> Times:
 def draw(times: Times, path: Path) -> None:
     """Write the chart."""
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "knightfast"})
-    chart, panels = plt.subplots(1, 2, figsize=(10, 4.4), sharey=True, layout="constrained")
+    chart, panels = plt.subplots(1, 2, figsize=(10, 5.2), sharey=True, layout="constrained")
     for panel, (workload, lines) in zip(panels, times.items(), strict=True):
         markers = iter("os^Dv<>")
-        for name, line in lines.items():
+        # Ours come first, so that a kernel has the same colour in both panels.
+        for name, line in sorted(lines.items(), key=lambda item: "knightfast" not in item[0]):
             style = ":" if name == FLOOR else "-" if name.startswith("knightfast") else "--"
             label = name.replace("`", "")
             panel.loglog(
@@ -104,7 +105,7 @@ def draw(times: Times, path: Path) -> None:
             )
         panel.set(title=f"The {workload} workload", xlabel="rows in one call")
         panel.grid(alpha=0.3)
-        panel.legend(loc="upper right", fontsize=9)
+        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2, fontsize=9)
     panels[0].set_ylabel("nanoseconds a row (lower is faster)")
     chart.savefig(path, metadata={"Date": None, "Creator": None})
 
