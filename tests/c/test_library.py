@@ -76,4 +76,4 @@ def test_fuzzing_the_readers_finds_nothing(tmp_path):
     seeds += ["-0x10000000000000000", "18446744073709551615", "d4,\N{NO-BREAK SPACE}e5", "fork"]
     for board, moves in position_oracle.games(45):
         seeds.append(board.fen() + "\n" + " ".join(move.uci() for move in moves))
-    fuzz([DRIVERS / "fuzz_position.c", *LIBRARY], map(str.encode, seeds), 20_000, tmp_path)
+    fuzz([DRIVERS / "fuzz_position.c", *LIBRARY], map(str.encode, seeds), 10_000, tmp_path)

@@ -119,9 +119,8 @@ def test_from_a_git_url(source, tmp_path, monkeypatch):
     # Older pips refuse a named requirement whose file URL has no host.
     address = f"git+file://localhost{source}@{run(*git, 'rev-parse', 'HEAD').strip()}"
     environment = Environment(tmp_path)
-    environment.install(f"knightfast @ {address}")
+    environment.install(f"knightfast[files] @ {address}")
     environment.assert_does_the_main_job()
-    environment.install(f"knightfast[all] @ {address}")
     environment.assert_answers_a_file()
 
 
