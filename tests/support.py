@@ -2,6 +2,7 @@
 
 import csv
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 SANITIZERS = ["-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs a compiler for x86-64")
 
 
 def cases(name):

@@ -1,14 +1,21 @@
 """The C library without Python: every kernel, also on other CPUs, and the fuzz target."""
 
-import platform
-
 import pytest
 
 from knightfast import batch
 
 import position_oracle
 from fuzzing import fuzz
-from support import ROOT, SANITIZERS, cases, require, require_ability, require_sanitizers, run
+from support import (
+    ROOT,
+    SANITIZERS,
+    cases,
+    on_x86,
+    require,
+    require_ability,
+    require_sanitizers,
+    run,
+)
 
 DRIVERS = ROOT / "tests/c"
 PACKAGE = ROOT / "src/knightfast"
@@ -18,8 +25,6 @@ LIBRARY = [
     for path in sorted(PACKAGE.glob(f"_c/{stage}/*.c"))
 ]
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
-
-on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs a compiler for x86-64")
 
 
 @pytest.fixture
@@ -45,19 +50,6 @@ def test_neon_under_an_emulator(build):
         "aarch64-linux-gnu-gcc", "-O3", "-static", *WARNINGS, DRIVERS / "kernels.c", *LIBRARY
     )
     assert run(require("qemu-aarch64"), program).split() == ["neon", "scalar"]
-
-
-@on_x86
-def test_dispatch_on_emulated_older_cpus(build):
-    emulator = require("qemu-x86_64")
-    program = build("gcc", "-O3", *WARNINGS, DRIVERS / "kernels.c", *LIBRARY)
-    for cpu, kernels in {
-        "qemu64": ["scalar"],
-        "SandyBridge": ["scalar"],  # AVX without AVX2
-        "Haswell,-xsave": ["scalar"],  # AVX2, but the system does not save its registers
-        "Haswell": ["avx2", "scalar"],
-    }.items():
-        assert run(emulator, "-cpu", cpu, program).split() == kernels, cpu
 
 
 @on_x86

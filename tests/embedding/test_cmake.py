@@ -13,7 +13,7 @@ import knightfast as kf
 from knightfast import core
 
 import position_oracle
-from support import ROOT, require, require_sanitizers, run
+from support import ROOT, on_x86, require, require_sanitizers, run
 
 OUTSIDE = ROOT / "tests/embedding/outside"
 SANITIZERS = "-DSANITIZERS=-fsanitize=address,undefined;-fno-sanitize-recover=all"
@@ -117,6 +117,22 @@ def test_an_install_holds_only_what_is_public(prefix):
         "knightfast_batch.h",
         "knightfast_position.h",
     ]
+
+
+@on_x86
+def test_the_installed_library_chooses_its_kernels_on_emulated_older_cpus(prefix, tmp_path):
+    emulator, program = require("qemu-x86_64"), tmp_path / "program"
+    private = ROOT / "src/knightfast/_c"
+    sources = [ROOT / "tests/c/kernels.c", *private.glob("read/*.c"), *private.glob("rules/*.c")]
+    flags = ["-Og", f"-I{private}", f"-I{prefix}/include", f"-L{prefix}/lib", "-lknightfast_batch"]
+    run(require("gcc"), *sources, *flags, "-o", program)
+    for cpu, kernels in {
+        "qemu64": ["scalar"],
+        "SandyBridge": ["scalar"],  # AVX without AVX2
+        "Haswell,-xsave": ["scalar"],  # AVX2, but the system does not save its registers
+        "Haswell": ["avx2", "scalar"],
+    }.items():
+        assert run(emulator, "-cpu", cpu, program).split() == kernels, cpu
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -25,13 +25,14 @@ class Environment:
         self.folder = folder
         self.python = folder / "venv/bin/python"
         self.knightfast = folder / "venv/bin/knightfast"
-        self.variables = {**os.environ, "PYTHONPATH": "", "PYTHONUTF8": "1"}
+        # Unlike the flag, PIP_COMPILE also reaches the environment in which pip builds.
+        self.variables = {**os.environ, "PYTHONPATH": "", "PYTHONUTF8": "1", "PIP_COMPILE": "0"}
         run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
         shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True, ignore=LITTER)
 
     def install(self, *requirements):
         pip = [sys.executable, "-m", "pip", "--python", self.python]
-        self.run(*pip, "install", "--no-compile", *requirements)
+        self.run(*pip, "install", *requirements)
 
     def install_with_uv(self, *requirements):
         self.run(require("uv"), "pip", "install", "--python", self.python, *requirements)
@@ -48,6 +49,17 @@ class Environment:
     def assert_answers_a_file(self):
         printed = self.run(self.knightfast, "batch", "questions.csv")
         assert printed.splitlines()[0].endswith("distance,status")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_compiler(tmp_path_factory):
+    """The optimiser is the slow part of a build, and all other tests run on what it makes."""
+    compiler = tmp_path_factory.mktemp("compiler") / "cc"
+    compiler.write_text(f'#!/bin/sh\nexec "{require("cc")}" "$@" -O0\n')
+    compiler.chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CC", str(compiler))
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +91,14 @@ def test_the_wheel_holds_what_callers_need_and_no_sources(wheel):
     assert not [name for name in names if name.endswith((".c", ".pyx", ".pxi"))]
 
 
-def test_the_base_install_is_light(wheel, tmp_path):
+def test_the_base_install_from_a_git_url_is_light(source, tmp_path):
+    git = [require("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Test"]):
+        run(*git, *words)
+    # Older pips refuse a named requirement whose file URL has no host.
+    address = f"git+file://localhost{source}@{run(*git, 'rev-parse', 'HEAD').strip()}"
     base = Environment(tmp_path)
-    base.install(wheel)
+    base.install(f"knightfast @ {address}")
     base.assert_does_the_main_job()
     installed = run(sys.executable, "-m", "pip", "--python", base.python, "freeze").splitlines()
     names = {re.match(r"[a-z]+", line)[0] for line in installed}
@@ -105,23 +122,6 @@ def test_the_wheel_with_all_extras(full):
     full.assert_does_the_main_job()
     full.assert_answers_a_file()
     assert not full.run(full.python, "-c", "import knightfast._web.server")
-
-
-def test_from_a_git_url(source, tmp_path, monkeypatch):
-    # The wheel above has shown what the optimiser makes of the code, and it is the slow part.
-    compiler = tmp_path / "cc"
-    compiler.write_text(f'#!/bin/sh\nexec "{require("cc")}" "$@" -O0\n')
-    compiler.chmod(0o755)
-    monkeypatch.setenv("CC", str(compiler))
-    git = [require("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
-    for words in (["init"], ["add", "."], ["commit", "-m", "Test"]):
-        run(*git, *words)
-    # Older pips refuse a named requirement whose file URL has no host.
-    address = f"git+file://localhost{source}@{run(*git, 'rev-parse', 'HEAD').strip()}"
-    environment = Environment(tmp_path)
-    environment.install(f"knightfast[files] @ {address}")
-    environment.assert_does_the_main_job()
-    environment.assert_answers_a_file()
 
 
 def test_the_cpp_example(full):
