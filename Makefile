@@ -77,7 +77,7 @@ sanitize: .venv/test  ## the extension's tests under ASan and UBSan (Linux, gcc)
 	export PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" && \
 	$(BIN)/python -c "import knightfast.core as core; assert 'sanitize' in core.__file__" && \
-	$(BIN)/pytest -q --capture=sys $(PYTEST_PARALLEL) -k "not (dask or fuzzing or single_line)" \
+	$(BIN)/pytest -q --capture=sys $(PYTEST_PARALLEL) -k "not (dask or single_line)" \
 	    tests/batch tests/games tests/position tests/files/test_text.py tests/test_grid.py \
 	    tests/test_core.py tests/test_routes.py tests/test_squares.py tests/test_visit.py
 

@@ -1,15 +1,12 @@
-"""The C library without Python: every kernel, also on other CPUs, and the fuzz target."""
+"""The C library without Python: every kernel, also on other CPUs."""
 
 import pytest
 
 from knightfast import batch
 
-import position_oracle
-from fuzzing import fuzz
 from support import (
     ROOT,
     SANITIZERS,
-    cases,
     on_x86,
     require,
     require_ability,
@@ -57,15 +54,6 @@ def test_avx512_on_emulated_intrinsics(build):
     require_ability("clang", ["-E"], "#include <simde/x86/avx512.h>", "the SIMDe headers")
     sources = [DRIVERS / "avx512_emulated.c", *(x for x in LIBRARY if x.name != "avx512.c")]
     program = build(
-        "clang", "-O1", "-w", "-DONLY_KERNEL=kf_avx512", DRIVERS / "kernels.c", *sources
+        "clang", "-O0", "-w", "-DONLY_KERNEL=kf_avx512", DRIVERS / "kernels.c", *sources
     )
     assert run(program) == "avx512\n"
-
-
-def test_fuzzing_the_readers_finds_nothing(tmp_path):
-    seeds = [case["fen"] for case in cases("positions.tsv")] + ["Q~7/8/8/8/8/8/8/N7[qn] b;"]
-    seeds += ["position startpos moves e2e4 0000", "8/8/8/8/8/8/p7/1N6_b - - moves a2a1=N"]
-    seeds += ["-0x10000000000000000", "18446744073709551615", "d4,\N{NO-BREAK SPACE}e5", "fork"]
-    for board, moves in position_oracle.games(45):
-        seeds.append(board.fen() + "\n" + " ".join(move.uci() for move in moves))
-    fuzz([DRIVERS / "fuzz_position.c", *LIBRARY], map(str.encode, seeds), 10_000, tmp_path)

@@ -300,8 +300,9 @@ def test_back_and_forward_go_by_questions_and_not_by_keystrokes(page, visit):
     page.go_forward()
     expect_route(page, kf.path("g2", "h8"))
     page.go_back()
+    expect_route(page, kf.path("g2", "a8"))
     page.go_back()
-    assert page.url == "about:blank"
+    expect(page).to_have_url("about:blank")
 
 
 def test_a_late_answer_does_not_undo_back(page, visit):
